@@ -1,0 +1,72 @@
+package schemas
+
+// Code names a kind of refusal. docs/errors.md explains each one.
+type Code string
+
+// Codes for input that is not a view.
+const (
+	CodeEmptyInput      Code = "empty-input"
+	CodeNotUnicode      Code = "not-unicode"
+	CodeCompressed      Code = "compressed-input"
+	CodeIsProjection    Code = "is-projection"
+	CodeJSONSyntax      Code = "json-syntax"
+	CodeJSONTruncated   Code = "json-truncated"
+	CodeJSONComment     Code = "json-comment"
+	CodeJSONComma       Code = "json-trailing-comma"
+	CodeJSONSingleQuote Code = "json-single-quote"
+	CodeJSONNotFinite   Code = "json-not-finite"
+	CodeMarkdownFence   Code = "markdown-fence"
+)
+
+// Codes for exceeded [Limits].
+const (
+	CodeViewTooLarge Code = "view-too-large"
+	CodeTooDeep      Code = "too-deep"
+	CodeFieldTooLong Code = "field-too-long"
+)
+
+// Codes for a projection that cannot be replayed.
+const (
+	CodeNotProjection  Code = "not-projection"
+	CodeUnknownVersion Code = "unknown-version"
+	CodeUnknownField   Code = "unknown-field"
+	CodeBadHeader      Code = "bad-header"
+	CodeBadLegend      Code = "bad-legend"
+	CodeSyntax         Code = "syntax"
+	CodeTruncated      Code = "truncated"
+	CodeTrailingBytes  Code = "trailing-bytes"
+	CodeBadShape       Code = "bad-shape"
+	CodeUnknownShape   Code = "unknown-shape"
+	CodeDuplicateShape Code = "duplicate-shape"
+	CodeUnusedShape    Code = "unused-shape"
+	CodeBadRow         Code = "bad-row"
+	CodeBadHandle      Code = "bad-handle"
+	CodeUnknownHandle  Code = "unknown-handle"
+	CodeEntryOrder     Code = "entry-order"
+	CodeDuplicateEntry Code = "duplicate-entry"
+	CodeUnusedEntry    Code = "unused-entry"
+	CodeCyclicEntry    Code = "cyclic-entry"
+	CodeBadLayout      Code = "bad-layout"
+	CodeCountMismatch  Code = "count-mismatch"
+	CodeExpansion      Code = "expansion"
+	CodeSizeMismatch   Code = "size-mismatch"
+	CodeDigestMismatch Code = "digest-mismatch"
+)
+
+// Codes for a sound projection that is not the one the caller expected.
+const (
+	CodeWrongProfile  Code = "wrong-profile"
+	CodeWrongRoot     Code = "wrong-root"
+	CodeWrongRevision Code = "wrong-revision"
+	CodeWrongDigest   Code = "wrong-digest"
+)
+
+// Codes for a request that cannot be carried out.
+const (
+	CodeBadDigest        Code = "bad-digest"
+	CodeBadBinding       Code = "bad-binding"
+	CodeUnknownEncoding  Code = "unknown-encoding"
+	CodeUnknownTokenizer Code = "unknown-tokenizer"
+	CodeIO               Code = "io"
+	CodeSelfCheck        Code = "self-check"
+)

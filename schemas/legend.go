@@ -1,0 +1,22 @@
+package schemas
+
+import "strings"
+
+// Legend returns the text that teaches a model to read text projections. Its
+// first line is the opening and each further line is one clause. A projection
+// carries the opening and the clauses that it needs, joined by spaces.
+func Legend() string { return strings.Join(legendLines[:], "\n") }
+
+// The wording is part of the format: any change needs a new edition number.
+var legendLines = [...]string{
+	`Legend 1: JSON with bare strings, no commas, = for colon.`,
+	`Given f(a b) below, f(1 2) is {a=1 b=2}.`,
+	`Declared k=v is a default, skipped in uses unless overridden by name.`,
+	`Declared k{c d} is a nested object whose values are given inline.`,
+	`${k} is the same record's k.`,
+	`- means key absent.`,
+	`f[...] is an array of f, one per line.`,
+	`f{key=...} maps keys to f, one per line.`,
+	`"""text""" is raw.`,
+	`$x stands for its entry, joined to any text it touches; always spell values out in full.`,
+}
