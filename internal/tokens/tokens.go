@@ -1,0 +1,115 @@
+// Package tokens counts the tokens of a text under OpenAI's vocabularies,
+// which are built into the program.
+//
+// The vocabularies come from tiktoken-go's offline loader, and the tests hold
+// every count to tiktoken-go's. Splitting and merging are done here because
+// the library's merge is quadratic in the length of a word, and because
+// budgets count in loops: see BenchmarkCount and BenchmarkLoad.
+package tokens
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/pith/pith/schemas"
+)
+
+// Default is the tokenizer to use where the user names none.
+const Default = "o200k_base"
+
+var builtIn = [...]struct {
+	name    string
+	split   splitter
+	once    sync.Once
+	counter *Counter
+	err     error
+}{
+	{name: Default, split: splitO200k},
+	{name: "cl100k_base", split: splitCl100k},
+	{name: "p50k_base", split: splitR50k},
+	{name: "r50k_base", split: splitR50k},
+}
+
+// Names lists the tokenizers that [Load] knows.
+func Names() []string {
+	names := make([]string, len(builtIn))
+	for i := range builtIn {
+		names[i] = builtIn[i].name
+	}
+	return names
+}
+
+// Check refuses a name that [Load] does not know, without loading anything.
+func Check(name string) error {
+	_, err := find(name)
+	return err
+}
+
+func find(name string) (int, error) {
+	for i := range builtIn {
+		if builtIn[i].name == name {
+			return i, nil
+		}
+	}
+	return 0, &schemas.Error{
+		Code:   schemas.CodeUnknownTokenizer,
+		Cause:  fmt.Sprintf("unknown tokenizer %.80q; choose from %s", name, strings.Join(Names(), ", ")),
+		Offset: schemas.NoOffset,
+	}
+}
+
+// Load returns the counter for a tokenizer. It reads each vocabulary once.
+func Load(name string) (*Counter, error) {
+	i, err := find(name)
+	if err != nil {
+		return nil, err
+	}
+	tokenizer := &builtIn[i]
+	tokenizer.once.Do(func() {
+		var words *vocabulary
+		if words, tokenizer.err = readVocabulary(name); tokenizer.err == nil {
+			tokenizer.counter = &Counter{split: tokenizer.split, words: words}
+		}
+	})
+	return tokenizer.counter, tokenizer.err
+}
+
+// Counter counts tokens. It is safe for concurrent use.
+type Counter struct {
+	split   splitter
+	words   *vocabulary
+	mergers sync.Pool
+}
+
+// Count returns the number of tokens in text. Special tokens such as
+// <|endoftext|> are ordinary text, and each byte that is not UTF-8 counts as
+// U+FFFD does.
+func (c *Counter) Count(text []byte) int {
+	if !utf8.Valid(text) {
+		text = replaceInvalid(text)
+	}
+	m, ok := c.mergers.Get().(*merger)
+	if !ok {
+		m = &merger{words: c.words}
+	}
+	total := 0
+	for len(text) > 0 {
+		size := c.split(text)
+		total += m.count(text[:size])
+		text = text[size:]
+	}
+	m.trim()
+	c.mergers.Put(m)
+	return total
+}
+
+// replaceInvalid differs from bytes.ToValidUTF8, which replaces whole runs.
+func replaceInvalid(text []byte) []byte {
+	valid := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		valid = utf8.AppendRune(valid, r)
+	}
+	return valid
+}
