@@ -1,0 +1,23 @@
+// Package grow sizes output buffers whose final size is declared by input that
+// cannot be trusted.
+package grow
+
+// slack keeps a buffer of the declared size from moving when its writer runs a
+// few bytes ahead, as with a comma that is taken back.
+const slack = 64
+
+// New returns an empty buffer for declared bytes, or a smaller one if input
+// bytes are unlikely to yield that many.
+func New(declared, input int) []byte {
+	return make([]byte, 0, min(int64(declared), 64*int64(input)+4096)+slack)
+}
+
+// For returns buf with room for n more bytes, given that they fit in limit. It
+// grows in large steps, so that discarded buffers add up to less than the last.
+func For(buf []byte, n, limit int) []byte {
+	size := max(int64(len(buf))+int64(n), 4*int64(cap(buf)))
+	if size > int64(limit)/2 {
+		size = int64(limit)
+	}
+	return append(make([]byte, 0, size+slack), buf...)
+}

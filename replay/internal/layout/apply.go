@@ -1,0 +1,296 @@
+package layout
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/pith/pith/replay/internal/grow"
+	"github.com/pith/pith/schemas"
+)
+
+// gap is whitespace that a rule gives or that the output already holds.
+type gap struct {
+	text []byte
+	// margin is the offset in text after its last LF, or 0 if it does not break.
+	margin int
+}
+
+func gapOf(text []byte) gap { return gap{text, bytes.LastIndexByte(text, '\n') + 1} }
+
+func (g gap) breaks() bool { return g.margin != 0 }
+
+// container is an open array or object.
+type container struct {
+	opening gap
+	comma   gap    // the prediction for the next comma
+	margin  []byte // as it was at the opening bracket
+	// enclosing is the opening gap of the nearest object, this one included.
+	enclosing gap
+	inObject  bool
+}
+
+type writer struct {
+	*Rules
+	in, out  []byte
+	maxBytes int
+
+	predicted [gapRules]gap
+	margin    []byte
+
+	exceptions  string
+	unread      int    // the offset in exceptions of the one after the next
+	due         int    // the next exception's offset in the canonical form
+	dueAt       int    // its offset in exceptions
+	replacement string // its replacement
+}
+
+// Apply returns the view for a canonical form, in new memory. Exceptions are
+// separated by single spaces, without the word "layout". The view is refused if
+// it grows past size, but may be shorter.
+//
+// Bytes that are not a canonical form cause no panic, but may yield no JSON.
+func (r *Rules) Apply(canonical []byte, exceptions string, size int) (view []byte, err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case *schemas.Error:
+			view, err = nil, thrown
+		default:
+			panic(thrown)
+		}
+	}()
+	w := writer{Rules: r, in: canonical, maxBytes: size, exceptions: exceptions}
+	wide := strings.HasPrefix(r.mark, "utf16")
+	if wide {
+		w.maxBytes += size / 2 // 3 bytes of UTF-8 become 2 at best
+	}
+	w.out = grow.New(w.maxBytes, len(canonical))
+	if r.mark != "" {
+		w.out = append(w.out, "\ufeff"...)
+	}
+	w.predict()
+	w.nextException()
+	w.tokens()
+	if w.due != math.MaxInt {
+		w.misplaced()
+	}
+	w.room(0)
+	if wide {
+		return toUTF16(w.out, r.mark == "utf16be", size), nil
+	}
+	return w.out, nil
+}
+
+// predict sets the gap of each rule, or what stands in for a missing one.
+func (w *writer) predict() {
+	for rule, text := range w.gaps {
+		switch isSequence := bytes.HasSuffix(w.in, []byte("\n")); {
+		case w.has[rule]:
+		case (rule == colon || rule == comma) && w.has[indent]:
+			text = []byte(" ")
+		case rule == between || rule == end && isSequence:
+			text = []byte(w.lineEnd())
+		}
+		w.predicted[rule] = gapOf(text)
+	}
+}
+
+// tokens writes the canonical form with a gap before each token and one at the end.
+func (w *writer) tokens() {
+	in := w.in
+	stack := make([]container, 0, 32)
+	var top container
+	w.gap(0, w.predicted[start])
+	for i := 0; i < len(in); {
+		c := in[i]
+		switch c {
+		case '"':
+			i = w.string(i)
+		case ':':
+			w.out = append(w.out, c)
+			i++
+			w.gap(i, w.predicted[colon])
+			continue
+		case ',':
+			w.out = append(w.out, c)
+			i++
+			top.comma = w.gap(i, top.comma)
+			continue
+		case '[', '{':
+			w.out = append(w.out, c)
+			if i++; i < len(in) && in[i] != c+2 { // ] and } are two past [ and {
+				stack = append(stack, top)
+				w.open(&top, i)
+				continue
+			}
+			if c == '{' {
+				w.gap(i, w.predicted[braces])
+			} else {
+				w.gap(i, w.predicted[brackets])
+			}
+			w.out = append(w.out, c+2)
+			i++
+		case ']', '}':
+			w.out = append(w.out, c)
+			if i++; len(stack) > 0 {
+				top, stack = stack[len(stack)-1], stack[:len(stack)-1]
+			}
+		case '\n':
+			i++
+			continue
+		default:
+			from := i
+			for i++; i < len(in) && !endsLiteral[in[i]]; {
+				i++
+			}
+			w.out = append(w.out, in[from:i]...)
+		}
+
+		// A key or a value has ended, so the next byte tells which gap is due.
+		switch {
+		case i >= len(in):
+			w.gap(i, w.predicted[end])
+		case in[i] == ',':
+			if w.due <= i {
+				w.gap(i, gap{})
+			}
+		case in[i] == ':':
+			if w.due <= i || w.has[key] {
+				w.gap(i, w.predicted[key])
+			}
+		case in[i] == '\n':
+			w.afterValue(i)
+		case top.opening.breaks():
+			w.line(i, top.margin, gap{})
+		default:
+			w.gap(i, top.opening)
+		}
+	}
+}
+
+var endsLiteral = [256]bool{',': true, ']': true, '}': true, '\n': true}
+
+// open writes the opening gap of the container whose first token is at i, and
+// turns top from the enclosing container into that one.
+func (w *writer) open(top *container, i int) {
+	isObject := w.in[i-1] == '{'
+	rule := array
+	if isObject {
+		rule = object
+	} else if first := w.in[i]; w.has[list] && first != '[' && first != '{' {
+		rule = list
+	}
+	top.margin = w.margin
+	switch {
+	case w.has[rule] || !w.has[indent]:
+		top.opening = w.gap(i, w.predicted[rule])
+	case !top.inObject || top.enclosing.breaks():
+		top.opening = w.line(i, w.margin, w.predicted[indent])
+	case isObject:
+		top.opening = w.gap(i, top.enclosing)
+	default:
+		top.opening = w.gap(i, gap{})
+	}
+	if top.comma = w.predicted[comma]; top.opening.breaks() {
+		top.comma = top.opening
+	}
+	if isObject {
+		top.enclosing, top.inObject = top.opening, true
+	}
+}
+
+// afterValue writes the gap that takes the place of a sequence's LF at i.
+func (w *writer) afterValue(i int) {
+	if i == len(w.in)-1 {
+		w.gap(i, w.predicted[end])
+		return
+	}
+	at := schemas.NoOffset
+	if w.due == i {
+		at = w.dueAt
+	}
+	if g, last := w.gap(i, w.predicted[between]), w.in[i-1]; len(g.text) == 0 && last != '"' && last != ']' && last != '}' {
+		panic(refuse(at, "the layout leaves no gap after a number or literal in a sequence"))
+	}
+}
+
+// gap writes the gap at offset i, which is g unless an exception replaces it,
+// and returns what it wrote.
+func (w *writer) gap(i int, g gap) gap {
+	if w.due <= i {
+		return w.exceptionalGap(i)
+	}
+	if g.breaks() {
+		w.margin = g.text[g.margin:]
+	}
+	w.room(len(g.text))
+	if len(g.text) == 1 {
+		w.out = append(w.out, g.text[0])
+	} else {
+		w.out = append(w.out, g.text...)
+	}
+	return g
+}
+
+// line is gap for a prediction made of the line end, a margin and a level of indentation.
+func (w *writer) line(i int, margin []byte, level gap) gap {
+	if w.due <= i {
+		return w.exceptionalGap(i)
+	}
+	lineEnd := w.lineEnd()
+	w.room(len(lineEnd) + len(margin) + len(level.text))
+	out, from := w.out, len(w.out)
+	if w.crlf {
+		out = append(out, '\r')
+	}
+	out = append(append(append(out, '\n'), margin...), level.text...)
+	g := gap{out[from:], len(lineEnd)}
+	if level.breaks() {
+		g.margin += len(margin) + level.margin
+	}
+	w.out, w.margin = out, g.text[g.margin:]
+	return g
+}
+
+// room prepares out for n more bytes of gaps. Tokens need no check, since the
+// length of the canonical form bounds them.
+func (w *writer) room(n int) {
+	if n > min(cap(w.out), w.maxBytes)-len(w.out) {
+		w.grow(int64(n))
+	}
+}
+
+func (w *writer) grow(n int64) {
+	if n > int64(w.maxBytes-len(w.out)) {
+		panic(tooLong())
+	}
+	if int(n) > cap(w.out)-len(w.out) {
+		w.out = grow.For(w.out, int(n), w.maxBytes)
+	}
+}
+
+func tooLong() *schemas.Error {
+	return &schemas.Error{Code: schemas.CodeExpansion, Cause: "with its layout, the view grows past the size that the header declares", Offset: schemas.NoOffset}
+}
+
+func toUTF16(text []byte, bigEndian bool, size int) []byte {
+	var order binary.AppendByteOrder = binary.LittleEndian
+	if bigEndian {
+		order = binary.BigEndian
+	}
+	view := grow.New(size, len(text))
+	for len(text) > 0 {
+		r, n := utf8.DecodeRune(text)
+		if high, low := utf16.EncodeRune(r); high != utf8.RuneError {
+			view, r = order.AppendUint16(view, uint16(high)), low
+		}
+		if view, text = order.AppendUint16(view, uint16(r)), text[n:]; len(view) > size {
+			panic(tooLong())
+		}
+	}
+	return view
+}

@@ -1,0 +1,255 @@
+// Package text expands text projections, as docs/text-format.md specifies.
+//
+// Expansion is one pass over the body, straight into the output. Declarations
+// and entries are only skimmed beforehand. An entry or a default is expanded
+// where it is first used, and later uses copy that span of the output.
+//
+// Methods take a position in the text and return the position after what they
+// read. A refusal unwinds to [Expand] as a panic, which keeps error checks out
+// of the inner loops.
+package text
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/pith/pith/replay/internal/grow"
+	"github.com/pith/pith/schemas"
+)
+
+var partNames = [...]string{"header", "legend", "shapes", "entries", "body", "layout"}
+
+// Result is an expanded projection whose size and digest are yet to be checked.
+type Result struct {
+	// View is no longer than Header.Size.
+	View []byte
+	// Header lacks its Digest.
+	Header schemas.Header
+	// Digest is the half of the digest that the text shows.
+	Digest [16]byte
+	// lines counts the lines of each part before the body.
+	lines         [4]int
+	hasExceptions bool
+}
+
+// span is a range of bytes in one of the decoder's buffers.
+type span struct{ start, end uint32 }
+
+func spanOf(start, end int) span { return span{uint32(start), uint32(end)} }
+
+func (s span) of(buf []byte) []byte { return buf[s.start:s.end] }
+
+func (s span) len() int { return int(s.end - s.start) }
+
+type decoder struct {
+	scratch
+	end      int    // the length of the text in src
+	out      []byte // the canonical form so far
+	maxBytes int    // the bound on out
+	maxDepth int
+	deepest  int // the deepest nesting since the current entry or default began
+	chain    int // how many string entries are being expanded
+	longest  int // the longest chain of entries in the current string entry
+	// recent spares most uses of a shape the search by name. It holds indexes plus one.
+	recent [256]uint32
+}
+
+// scratch is the memory that one expansion hands on to the next.
+type scratch struct {
+	src       []byte // the text, then padding
+	canonical []byte // backs out when a layout follows
+	entries   []entry
+	shapes    []shape // sorted by name
+	fields    []field // those of all shapes
+	template  []byte  // see [field]
+	snippets  []byte  // canonical text of keys and of derived fields
+	label     []byte  // the label of the field being declared
+	sources   []source
+}
+
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
+
+// Expand reads a projection for which [Recognize] holds.
+func Expand(projection []byte, limits schemas.Limits) (result Result, err error) {
+	plain, err := ToUTF8(projection)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(plain) > math.MaxInt32-padding {
+		return Result{}, &schemas.Error{Code: schemas.CodeViewTooLarge, Cause: "the projection is 2 GiB or more", Offset: schemas.NoOffset}
+	}
+	d := decoders.Get().(*decoder)
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case *schemas.Error:
+			d.locate(thrown, projection, plain)
+			result, err = Result{}, thrown
+		default:
+			panic(thrown)
+		}
+		*d = decoder{scratch: d.scratch}
+		decoders.Put(d)
+	}()
+	d.entries, d.shapes, d.fields, d.sources = d.entries[:0], d.shapes[:0], d.fields[:0], d.sources[:0]
+	d.template, d.snippets = d.template[:0], d.snippets[:0]
+	d.load(plain)
+	return d.projection(limits), nil
+}
+
+func (d *decoder) projection(limits schemas.Limits) (result Result) {
+	head, legend := d.header(limits)
+	shapes := d.legend(legend)
+	entries := d.declarations(shapes)
+	body := d.skimEntries(entries)
+
+	// The bound depends on whether there are exceptions. A body's last line can
+	// start with the same word, but then it holds a closing bracket or quote.
+	lastLine := bytes.LastIndexByte(d.src[:d.end], '\n') + 1
+	laidOut := head.laidOut || lastLine > body && d.has(lastLine, "layout ") && !bytes.ContainsAny(d.src[lastLine:d.end], `)]}"`)
+	d.maxDepth, d.maxBytes = limits.Depth, head.Size
+	if laidOut {
+		d.maxBytes = int(min(2*int64(head.Size)+1, math.MaxInt-1024))
+	}
+	if d.out = d.canonical[:0]; !laidOut || cap(d.out) == 0 {
+		d.out = grow.New(head.Size, d.end)
+	}
+	end := d.body(body, head.values)
+	d.room(end, 0)
+	exceptions := d.exceptions(end)
+	d.checkEntries()
+	d.checkShapes()
+
+	result.View, result.Header, result.Digest = d.out, head.Header, head.digest
+	if laidOut || exceptions < d.end {
+		d.canonical = d.out
+		view, err := head.rules.Apply(d.out, string(d.src[exceptions:d.end]), head.Size)
+		d.rethrow(err, exceptions)
+		result.View = view
+	}
+	for i, part := range [...]span{spanOf(0, legend), spanOf(legend, shapes), spanOf(shapes, entries), spanOf(entries, body)} {
+		result.lines[i] = bytes.Count(part.of(d.src), []byte("\n"))
+	}
+	result.hasExceptions = exceptions < d.end
+	return result
+}
+
+// body expands the view's one value, or its sequence of the given length.
+func (d *decoder) body(p, values int) int {
+	if values == 0 {
+		return d.value(p, 0)
+	}
+	var end, count int
+	switch open := d.skipBare(p); {
+	case p >= d.end:
+		d.unexpected(p, "the body")
+	case d.src[open] != '[':
+		d.fail(schemas.CodeCountMismatch, p, "the header declares %d values, but the body is not a list", values)
+	case open == p:
+		end, count = d.elements(open+1, 0, '\n')
+	default:
+		end, count = d.rows(d.shapeNamed(p, open), open+1, 0, '\n')
+	}
+	if count != values {
+		d.fail(schemas.CodeCountMismatch, p, "the header declares %d values, but the body has %d", values, count)
+	}
+	return end
+}
+
+// exceptions reads what follows the body, and returns where the layout
+// exceptions start. They run to the end of the text.
+func (d *decoder) exceptions(p int) int {
+	const opening = "\nlayout "
+	start := d.end
+	if rest := d.src[p:d.end]; string(rest) == opening || string(rest) == "\nlayout" {
+		d.fail(schemas.CodeBadLayout, d.end, "the layout line has no exceptions")
+	} else if d.has(p, opening) {
+		start = p + len(opening)
+		p = d.lineEnd(start)
+	}
+	if p < d.end {
+		for d.src[p] == '\n' {
+			p++
+		}
+		d.fail(schemas.CodeTrailingBytes, p, "text follows the end of the projection")
+	}
+	return start
+}
+
+// Parts yields the name and the text of each part of the projection that gave r.
+func (r Result) Parts(projection []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		rest, _ := ToUTF8(projection) // Expand has checked it
+		for i, name := range partNames {
+			size := len(rest)
+			if i < len(r.lines) {
+				size = skipLines(rest, r.lines[i])
+			} else if name == "body" && r.hasExceptions {
+				size = bytes.LastIndex(rest, []byte("\nlayout ")) + 1
+			}
+			if !yield(name, rest[:size:size]) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
+}
+
+// room prepares out for n more bytes that the text does not spell out. Bytes
+// that it does spell out need no check, since the text's length bounds them.
+func (d *decoder) room(p, n int) {
+	if n > min(cap(d.out), d.maxBytes)-len(d.out) {
+		d.grow(p, n)
+	}
+}
+
+func (d *decoder) grow(p, n int) {
+	if n > d.maxBytes-len(d.out) {
+		d.fail(schemas.CodeExpansion, p, "the view grows past the size that the header declares")
+	}
+	d.out = grow.For(d.out, n, d.maxBytes)
+}
+
+// reach notes that arrays and objects nest depth deep at p.
+func (d *decoder) reach(p, depth int) {
+	if depth > d.deepest {
+		d.deepen(p, depth)
+	}
+}
+
+func (d *decoder) deepen(p, depth int) {
+	if depth > d.maxDepth {
+		d.fail(schemas.CodeTooDeep, p, "arrays and objects nest deeper than the limit of %d", d.maxDepth)
+	}
+	d.deepest = depth
+}
+
+func (d *decoder) fail(code schemas.Code, p int, format string, args ...any) {
+	panic(&schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: p})
+}
+
+// failUnlessCut is fail for a fault that the end of the text at p would explain.
+func (d *decoder) failUnlessCut(code schemas.Code, p int, format string, args ...any) {
+	if p >= d.end {
+		d.fail(schemas.CodeTruncated, p, "the text ends early; it may have been cut off")
+	}
+	d.fail(code, p, format, args...)
+}
+
+func (d *decoder) unexpected(p int, wanted string) {
+	found, _ := utf8.DecodeRune(d.src[p:])
+	d.failUnlessCut(schemas.CodeSyntax, p, "expected %s, found %q", wanted, found)
+}
+
+// rethrow passes on an error of package layout about the text that starts at p.
+func (d *decoder) rethrow(err error, p int) {
+	if refusal, ok := errors.AsType[*schemas.Error](err); ok {
+		refusal.Offset = p + max(refusal.Offset, 0)
+		panic(refusal)
+	}
+}

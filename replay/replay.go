@@ -1,0 +1,144 @@
+// Package replay turns a projection back into the exact bytes of its view.
+//
+// It shares no parser with package codec, so a projection that replays has
+// been read by a second implementation of the format. Every refusal is a
+// [*schemas.Error]. All functions are safe for concurrent use.
+package replay
+
+import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
+
+	"github.com/pith/pith/replay/internal/text"
+	"github.com/pith/pith/schemas"
+)
+
+// Options holds the reader's limits and what it expects of a projection. The
+// zero value takes the default limits and expects nothing.
+type Options struct {
+	Limits schemas.Limits
+	// Profile, Root and Revision must equal the projection's unless they are nil.
+	Profile, Root, Revision *string
+	// Digest is empty, or the expected digest as 64 hex digits or the first 32
+	// of them, in either case.
+	Digest string
+}
+
+// Part is one section of a projection.
+type Part struct {
+	Name string
+	Data []byte
+}
+
+// Recognize tells from its first bytes whether data is a projection, of any
+// version, and in which encoding.
+func Recognize(data []byte) (schemas.Encoding, bool) {
+	if text.Recognize(data) {
+		return schemas.Text, true
+	}
+	return "", false
+}
+
+// Decode replays a projection. It returns the view only if its size, its
+// digest and every expectation in opts hold. The view shares no memory with
+// the projection.
+func Decode(projection []byte, opts Options) (view []byte, header schemas.Header, err error) {
+	result, err := replay(projection, opts)
+	return result.view, result.header, err
+}
+
+// Inspect replays a projection as [Decode] does, and tells where its bytes go.
+//
+// A text always has the parts header, legend, shapes, entries, body and layout,
+// some of which may be empty. Joined, they give the projection, converted to
+// UTF-8 if it was UTF-16. They may share memory with it.
+func Inspect(projection []byte, opts Options) (schemas.Header, []Part, error) {
+	result, err := replay(projection, opts)
+	if err != nil {
+		return schemas.Header{}, nil, err
+	}
+	return result.header, result.parts(), nil
+}
+
+// replayed is what the decoder of any encoding yields.
+type replayed struct {
+	view   []byte
+	header schemas.Header
+	// shown is as much of the digest as the projection carries.
+	shown []byte
+	parts func() []Part
+}
+
+func replay(projection []byte, opts Options) (replayed, error) {
+	expected, err := hex.DecodeString(opts.Digest)
+	if size := len(expected); err != nil || size != 0 && size != 16 && size != 32 {
+		return replayed{}, refuse(schemas.CodeBadDigest, "the expected digest %.80q is not 32 or 64 hex digits", opts.Digest)
+	}
+	result, err := expand(projection, opts.Limits.Effective())
+	if err != nil {
+		return replayed{}, err
+	}
+	header := &result.header
+	if len(result.view) != header.Size {
+		return replayed{}, refuse(schemas.CodeSizeMismatch, "the view has %d bytes, but the header declares %d", len(result.view), header.Size)
+	}
+	header.Digest = schemas.Sum(header.Binding, result.view)
+	if !bytes.HasPrefix(header.Digest[:], result.shown) {
+		return replayed{}, refuse(schemas.CodeDigestMismatch, "the view and binding do not have the header's digest: the projection was changed after it was written")
+	}
+	if err := opts.checkBinding(header.Binding); err != nil {
+		return replayed{}, err
+	}
+	if !bytes.HasPrefix(header.Digest[:], expected) {
+		return replayed{}, refuse(schemas.CodeWrongDigest, "the digest is %s, not the expected %x", header.Digest, expected)
+	}
+	return result, nil
+}
+
+func expand(projection []byte, limits schemas.Limits) (replayed, error) {
+	switch encoding, _ := Recognize(projection); encoding {
+	case schemas.Text:
+		return expandText(projection, limits)
+	default:
+		return replayed{}, nearMiss(projection)
+	}
+}
+
+func expandText(projection []byte, limits schemas.Limits) (replayed, error) {
+	result, err := text.Expand(projection, limits)
+	if err != nil {
+		return replayed{}, err
+	}
+	parts := func() []Part {
+		var parts []Part
+		for name, data := range result.Parts(projection) {
+			parts = append(parts, Part{name, data})
+		}
+		return parts
+	}
+	return replayed{result.View, result.Header, result.Digest[:], parts}, nil
+}
+
+func (o Options) checkBinding(binding schemas.Binding) error {
+	for _, field := range [...]struct {
+		name string
+		code schemas.Code
+		want *string
+		got  string
+	}{
+		{"profile", schemas.CodeWrongProfile, o.Profile, binding.Profile},
+		{"root", schemas.CodeWrongRoot, o.Root, binding.Root},
+		{"revision", schemas.CodeWrongRevision, o.Revision, binding.Revision},
+	} {
+		if field.want != nil && *field.want != field.got {
+			return refuse(field.code, "the %s is %.200q, not the expected %.200q", field.name, field.got, *field.want)
+		}
+	}
+	return nil
+}
+
+// refuse reports a fault of the projection as a whole.
+func refuse(code schemas.Code, format string, args ...any) error {
+	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
+}
