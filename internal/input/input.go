@@ -1,0 +1,138 @@
+// Package input reads users' files within limits.
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/pith/pith/replay"
+	"github.com/pith/pith/schemas"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// headBytes is how much is read before the rest is known to be worth reading.
+const headBytes = 1 << 20
+
+// View reads a file that may be as large as a view.
+func View(path string, limits schemas.Limits) ([]byte, error) {
+	limit := int64(limits.Effective().ViewBytes)
+	return readFile(path, bounds{
+		limit:    limit,
+		tooLarge: fmt.Sprintf("the input is larger than the limit of %d bytes", limit),
+	})
+}
+
+// Projection reads a file that should hold a projection. A large one is
+// refused from its first bytes where they show that it would be refused anyway.
+func Projection(path string, limits schemas.Limits) ([]byte, error) {
+	limits = limits.Effective()
+	// A projection can outgrow its view: a byte may become a six-byte escape.
+	const growth = 6
+	fields := 3 * min(int64(limits.FieldBytes), 1<<30)
+	return readFile(path, bounds{
+		limit:    growth*(int64(limits.ViewBytes)+fields) + headBytes,
+		tooLarge: fmt.Sprintf("the input is too large to be a projection of a view of at most %d bytes", limits.ViewBytes),
+		screen: func(head []byte) error {
+			_, _, err := replay.Decode(head, replay.Options{Limits: limits})
+			switch schemas.CodeOf(err) {
+			case schemas.CodeNotProjection, schemas.CodeCompressed, schemas.CodeUnknownVersion, schemas.CodeViewTooLarge:
+				return err
+			default:
+				return nil
+			}
+		},
+	})
+}
+
+type bounds struct {
+	limit    int64
+	tooLarge string
+	// screen, if set, sees the first headBytes of an input that has more.
+	screen func(head []byte) error
+}
+
+func (b bounds) exceeded() error {
+	return &schemas.Error{Code: schemas.CodeViewTooLarge, Cause: b.tooLarge, Offset: schemas.NoOffset}
+}
+
+func readFile(path string, b bounds) ([]byte, error) {
+	file := os.Stdin
+	if path != Stdin {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, IOError(err)
+		}
+		defer file.Close()
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil, IOError(err)
+	}
+	if info.IsDir() {
+		return nil, IOError(errors.New("this is a folder, not a file"))
+	}
+	var size int64
+	if info.Mode().IsRegular() {
+		// Standard input may have been read in part already.
+		if at, err := file.Seek(0, io.SeekCurrent); err == nil {
+			size = max(0, info.Size()-at)
+		}
+	}
+	return read(file, size, b)
+}
+
+// read allocates once when size is right. A size of 0 means unknown.
+func read(source io.Reader, size int64, b bounds) ([]byte, error) {
+	if size > b.limit {
+		return nil, b.exceeded()
+	}
+	source = io.LimitReader(source, b.limit+1)
+	if b.screen != nil && (size == 0 || size > headBytes) {
+		head, err := io.ReadAll(io.LimitReader(source, headBytes))
+		if err != nil {
+			return nil, IOError(err)
+		}
+		if len(head) < headBytes {
+			// A terminal would wait for more if it were read again.
+			return head, nil
+		}
+		if err := b.screen(head); err != nil {
+			return nil, err
+		}
+		source = io.MultiReader(bytes.NewReader(head), source)
+	}
+
+	// The byte to spare shows whether the input ends where it was said to.
+	data := make([]byte, size+1)
+	n, err := io.ReadFull(source, data)
+	switch {
+	case err == nil:
+		data, err = io.ReadAll(io.MultiReader(bytes.NewReader(data), source))
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		data, err = data[:n], nil
+	}
+	if err != nil {
+		return nil, IOError(err)
+	}
+	if int64(len(data)) > b.limit {
+		return nil, b.exceeded()
+	}
+	return data, nil
+}
+
+// IOError gives a failure of the operating system its code. It drops the path,
+// which the caller knows by a better name.
+func IOError(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	} else if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		err = failed.Err
+	}
+	return &schemas.Error{Code: schemas.CodeIO, Cause: err.Error(), Offset: schemas.NoOffset}
+}
