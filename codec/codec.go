@@ -1,0 +1,89 @@
+// Package codec turns a JSON view into a projection.
+//
+// Encoding is exact and deterministic: package replay gives back the very bytes
+// of the view, and one release always writes the same projection for the same
+// view and options. No vocabulary is loaded; token costs are estimated.
+package codec
+
+import (
+	"fmt"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/pith/pith/codec/internal/source"
+	"github.com/pith/pith/codec/internal/text"
+	"github.com/pith/pith/codec/internal/tree"
+	"github.com/pith/pith/schemas"
+)
+
+// Options says how to encode. The zero value gives a text with a legend and an empty binding.
+type Options struct {
+	// Encoding is [schemas.Text] if empty.
+	Encoding schemas.Encoding
+	Binding  schemas.Binding
+	Limits   schemas.Limits
+	// Minify makes the result of [Minify] the view, so no layout is recorded.
+	Minify bool
+	// NoLegend leaves the legend out of a text, for callers who show the model [schemas.Legend] once.
+	NoLegend bool
+}
+
+// workspace is the memory that one call works in.
+type workspace struct {
+	parser tree.Parser
+	text   text.Encoder
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// The memory for larger views is not kept for the next call.
+const largestPooledView = 8 << 20
+
+// Encode returns the projection of a view: one JSON value or a sequence of them,
+// in UTF-8 or in UTF-16 with a byte order mark. Errors are of type
+// [*schemas.Error]. Encode is safe for concurrent use.
+func Encode(view []byte, opts Options) ([]byte, error) {
+	limits := opts.Limits.Effective()
+	if opts.Encoding != "" && opts.Encoding != schemas.Text {
+		return nil, refuse(schemas.CodeUnknownEncoding, "there is no encoding %q", opts.Encoding)
+	}
+	if err := checkBinding(opts.Binding, limits); err != nil {
+		return nil, err
+	}
+	w := workspaces.Get().(*workspace) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	if len(view) <= largestPooledView {
+		defer workspaces.Put(w)
+	}
+	src, err := source.Read(&w.parser, view, limits, opts.Minify)
+	if err != nil {
+		return nil, err
+	}
+	if len(view) > largestPooledView {
+		w.parser.Trim()
+	}
+	return w.text.Encode(src, opts.Binding, !opts.NoLegend), nil
+}
+
+// Minify returns the canonical form of a view: UTF-8 with no whitespace and the
+// shortest escapes, and with key order, duplicate keys and number spelling
+// intact. Each value of a sequence is followed by a line feed.
+func Minify(view []byte, limits schemas.Limits) ([]byte, error) {
+	return source.Minify(view, limits.Effective())
+}
+
+func checkBinding(binding schemas.Binding, limits schemas.Limits) error {
+	for _, field := range [...][2]string{{"profile", binding.Profile}, {"root", binding.Root}, {"revision", binding.Revision}} {
+		name, value := field[0], field[1]
+		if len(value) > limits.FieldBytes {
+			return refuse(schemas.CodeFieldTooLong, "the %s has %d bytes and the limit is %d", name, len(value), limits.FieldBytes)
+		}
+		if !utf8.ValidString(value) {
+			return refuse(schemas.CodeBadBinding, "the %s is not UTF-8", name)
+		}
+	}
+	return nil
+}
+
+func refuse(code schemas.Code, format string, args ...any) error {
+	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
+}

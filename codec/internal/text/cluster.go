@@ -1,0 +1,203 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pith/pith/codec/internal/tree"
+)
+
+const (
+	fewestShapeUses = 3
+	// These bounds keep clustering linear on views with very many key lists.
+	mostKeyLists   = 4096
+	mostClusters   = 1 << 14
+	clustersPerKey = 24
+	mergesTried    = 4
+)
+
+// cluster is a set of objects that could share one declaration.
+type cluster struct {
+	keys    []tree.ID
+	columns []column
+	objects [][]tree.ID
+	rows    []row
+	weight  int
+	// kindKey is the key on which it was split from others, if it was.
+	kindKey tree.ID
+	// plain is the cost of its objects without a shape, and best the lower of that and the cost with one.
+	plain, best cost
+	// shared is scratch: how many keys it has in common with the cluster being placed.
+	shared int
+}
+
+func (p *plan) newCluster(objects []tree.ID) *cluster {
+	c := &cluster{keys: p.tree.Keys(p.tree.List(objects[0])), objects: [][]tree.ID{objects}, rows: p.sample(objects)}
+	c.columns, c.weight = p.columns(c.keys, c.rows), totalWeight(c.rows)
+	c.plain = c.weight * p.plainCost(c.keys)
+	c.best = min(c.plain, p.shapeCost(c.columns, c.weight))
+	return c
+}
+
+// findClusters starts from the objects of each key list, splits them by kind
+// where that pays, and then merges those that are cheaper together.
+func (p *plan) findClusters() {
+	var pieces []*cluster
+	for _, objects := range p.objectsByList() {
+		if len(pieces) < mostClusters {
+			pieces = append(pieces, p.splitByKind(p.newCluster(objects), objects)...)
+		}
+	}
+	slices.SortStableFunc(pieces, func(a, b *cluster) int { return cmp.Compare(b.weight, a.weight) })
+
+	p.clusters = []*cluster{nil}
+	byKey := map[tree.ID][]*cluster{}
+	for _, piece := range pieces {
+		home, known := p.merge(piece, byKey)
+		if home == piece {
+			p.clusters = append(p.clusters, piece)
+		}
+		p.setMark(known, true)
+		for _, key := range piece.keys {
+			if p.nodes[key].marks&seen != 0 {
+				continue
+			}
+			// The heaviest clusters stay, and the last place goes to the newest.
+			byKey[key] = append(byKey[key][:min(len(byKey[key]), clustersPerKey-1)], home)
+		}
+		p.setMark(known, false)
+	}
+	for index, c := range p.clusters[1:] {
+		for _, objects := range c.objects {
+			for _, id := range objects {
+				p.nodes[id].cluster = uint16(index + 1)
+			}
+		}
+	}
+}
+
+// objectsByList returns the objects of each key list that could be declared, the most common first.
+func (p *plan) objectsByList() [][]tree.ID {
+	t := p.tree
+	counts := make([]uint32, t.Lists())
+	for id := tree.ID(1); id <= t.Root; id++ {
+		if t.Kind(id) == tree.Object {
+			counts[t.List(id)]++
+		}
+		if t.Kind(id) >= tree.Array {
+			p.markUniform(id)
+		}
+	}
+	var lists []tree.List
+	for list, count := range counts {
+		if keys := t.Keys(tree.List(list)); count > 0 && p.worthDeclaring(keys, int(count)) && p.declarable(keys) {
+			lists = append(lists, tree.List(list))
+		}
+	}
+	slices.SortFunc(lists, func(a, b tree.List) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	buckets := make([][]tree.ID, min(len(lists), mostKeyLists))
+	bucketOf := make([]uint16, t.Lists())
+	for i := range buckets {
+		buckets[i], bucketOf[lists[i]] = make([]tree.ID, 0, counts[lists[i]]), uint16(i+1)
+	}
+	for id := tree.ID(1); id <= t.Root; id++ {
+		if t.Kind(id) == tree.Object {
+			if b := bucketOf[t.List(id)]; b > 0 {
+				buckets[b-1] = append(buckets[b-1], id)
+			}
+		}
+	}
+	return buckets
+}
+
+// worthDeclaring rules out maps keyed by long IDs, whose keys are cheap only as handles.
+func (p *plan) worthDeclaring(keys []tree.ID, objects int) bool {
+	spelled := 0
+	for _, key := range keys {
+		spelled += cost(p.nodes[key].spelled)
+	}
+	return spelled < 3*objects*p.labelsCost(keys) && (objects > 1 || len(keys) <= 128)
+}
+
+func (p *plan) markUniform(container tree.ID) {
+	t := p.tree
+	children := t.Children(container)
+	if len(children) < 2 || t.Kind(container) == tree.Object && len(children) < 4 {
+		return
+	}
+	for _, child := range children {
+		if t.Kind(child) != tree.Object || t.List(child) != t.List(children[0]) {
+			return
+		}
+	}
+	for _, child := range children {
+		p.nodes[child].marks |= inUniformList
+	}
+}
+
+// merge adds piece to the cluster where it saves most, and returns that cluster
+// and the keys that it had before. It returns piece if it is best left alone.
+func (p *plan) merge(piece *cluster, byKey map[tree.ID][]*cluster) (home *cluster, known []tree.ID) {
+	var near []*cluster
+	for _, key := range piece.keys {
+		for _, c := range byKey[key] {
+			if c.shared++; c.shared == 1 {
+				near = append(near, c)
+			}
+		}
+	}
+	// Clusters that agree on constant values come first: they are of the same kind.
+	for _, c := range near {
+		c.shared = 4*c.shared - len(c.keys) + 4*agreements(c.columns, piece.columns)
+	}
+	slices.SortStableFunc(near, func(a, b *cluster) int { return cmp.Compare(b.shared, a.shared) })
+
+	var best cluster
+	home, bestGain := piece, 0
+	for rank, c := range near {
+		if c.shared = 0; rank >= mergesTried {
+			continue
+		}
+		keys := p.unite(c.keys, piece.keys)
+		if keys == nil || len(keys) > mostFields {
+			continue
+		}
+		both := cluster{keys: keys, columns: mergeColumns(keys, c.columns, piece.columns), weight: c.weight + piece.weight, plain: c.plain + piece.plain}
+		both.best = p.shapeCost(both.columns, both.weight)
+		if gain := c.best + piece.best - both.best; gain > bestGain {
+			best, home, bestGain = both, c, gain
+		}
+	}
+	if home == piece {
+		return piece, nil
+	}
+	known, best.kindKey = home.keys, home.kindKey
+	best.objects, best.rows = append(home.objects, piece.objects...), append(home.rows, piece.rows...)
+	*home = best
+	return home, known
+}
+
+func agreements(a, b []column) (count int) {
+	for _, x := range b[:min(len(b), 8)] {
+		for _, y := range a[:min(len(a), 12)] {
+			if x.key == y.key && x.top == y.top && x.topWeight == x.present {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func mergeColumns(keys []tree.ID, a, b []column) []column {
+	out := make([]column, len(keys))
+	for i, key := range keys {
+		out[i].key = key
+		if len(a) > 0 && a[0].key == key {
+			out[i], a = a[0], a[1:]
+		}
+		if len(b) > 0 && b[0].key == key {
+			out[i], b = out[i].merged(b[0]), b[1:]
+		}
+	}
+	return out
+}

@@ -1,0 +1,149 @@
+package text
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/pith/pith/codec/internal/lex"
+)
+
+// cutter finds the places where a string may be cut into an entry and the rest.
+// It goes through strings in sorted order and keeps what it knows of their
+// common start, so that each byte is scanned about once.
+type cutter struct {
+	// cuts are places in the current string, ascending.
+	cuts []int
+}
+
+// sharedCut returns the length of the longest prefix of a and b at which both
+// may be cut, or 0. String a must be the b of the previous call.
+func (c *cutter) sharedCut(a, b []byte) int {
+	common := commonPrefixLen(a, b)
+	for len(c.cuts) > 0 && c.cuts[len(c.cuts)-1] >= common {
+		c.cuts = c.cuts[:len(c.cuts)-1]
+	}
+	if common < shortestEntry {
+		return 0
+	}
+	at := 0
+	if len(c.cuts) > 0 {
+		at = c.cuts[len(c.cuts)-1]
+	}
+	for {
+		if at = nextCut(b, at, common); at < 0 {
+			break
+		}
+		c.cuts = append(c.cuts, at)
+	}
+	for _, cut := range slices.Backward(c.cuts) {
+		if cut < shortestEntry {
+			break
+		}
+		if !splitsDate(b, cut) && (cut == len(a) || isBoundary(a, cut) && !splitsDate(a, cut)) {
+			return cut
+		}
+	}
+	return 0
+}
+
+func commonPrefixLen(a, b []byte) int {
+	n, limit := 0, min(len(a), len(b))
+	for n+8 <= limit && string(a[n:n+8]) == string(b[n:n+8]) {
+		n += 8
+	}
+	for n < limit && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// nextCut returns the first boundary after from, and not after limit, that lies
+// outside escapes, quotes and brackets, or -1. From must be such a place.
+func nextCut(text []byte, from, limit int) int {
+	depth, quote := 0, byte(0)
+	for at := from; at < limit; {
+		c := text[at]
+		at++
+		if classOf[c] == classMark {
+			switch c {
+			case '\\':
+				if c = text[at]; c == 'u' {
+					at += 4
+				}
+				if at++; c == '"' && (quote == 0 || quote == c) {
+					quote ^= c
+				}
+			case '`', '\'':
+				// An apostrophe inside a word opens nothing.
+				if quote == c || quote == 0 && (at == 1 || !isWordByte(text[at-2])) {
+					quote ^= c
+				}
+			case '(', '[', '{', '<':
+				depth++
+			case ')', ']', '}', '>':
+				depth = max(depth-1, 0)
+			}
+		} else {
+			for at < limit && lex.IsLetter(text[at]) {
+				at++
+			}
+		}
+		if depth == 0 && quote == 0 && at <= limit && at < len(text) && isBoundary(text, at) {
+			return at
+		}
+	}
+	return -1
+}
+
+// isBoundary reports whether a handle could end before text[at]: what follows
+// must not read as more of its name, and no word or number may be split.
+func isBoundary(text []byte, at int) bool {
+	switch before := text[at-1]; classOf[text[at]] {
+	case classSpace, classMark:
+		return before != ' '
+	case classDigit:
+		return classOf[before] == classMark && before != '-' && before != '+' && before != '.' || before == ' '
+	default:
+		return false
+	}
+}
+
+const months = "jan feb mar apr may jun jul aug sep oct nov dec"
+
+// splitsDate reports whether a cut would fall between two numbers, as in a
+// decimal, a version, a date or a time, or between a month and a number.
+func splitsDate(text []byte, at int) bool {
+	const longestSeparator = 2
+	left, right := at, at
+	for left > 0 && right-left <= longestSeparator && !isWordByte(text[left-1]) {
+		left--
+	}
+	for right < len(text) && right-left <= longestSeparator && !isWordByte(text[right]) {
+		right++
+	}
+	if left == 0 || right == len(text) || right-left > longestSeparator {
+		return false
+	}
+	digitBefore, digitAfter := lex.IsDigit(text[left-1]), lex.IsDigit(text[right])
+	switch {
+	case digitBefore && digitAfter:
+		return true
+	case digitBefore:
+		return startsMonth(text[right:])
+	case digitAfter:
+		start := left
+		for start > 0 && left-start <= len("September") && lex.IsLetter(text[start-1]) {
+			start--
+		}
+		return startsMonth(text[start:left])
+	}
+	return false
+}
+
+func startsMonth(word []byte) bool {
+	if len(word) < 3 || word[0] > 'Z' {
+		return false
+	}
+	at := bytes.Index([]byte(months), []byte{word[0] | 0x20, word[1] | 0x20, word[2] | 0x20})
+	return at%4 == 0
+}

@@ -1,0 +1,194 @@
+package text
+
+import "slices"
+
+// ref indexes phrases. Zero is none.
+type ref = uint32
+
+// phrase is text that has to be spelled, or a prefix that several such texts
+// share. Phrases form a forest in which a parent is a prefix of its children.
+type phrase struct {
+	// The text is a span of the view.
+	start, end uint32
+	// uses is 0 for a mere prefix.
+	uses    uint32
+	spelled int32
+
+	firstChild, sibling ref
+	// Bit i says that the phrase is picked when the nearest picked phrase above it
+	// is the i-th that could be; bit 0 is for none.
+	pickedUnder uint32
+
+	// base is the entry that its spelling starts with, and tail the phrase that ends it.
+	base, tail ref
+	handle     uint32
+	named      bool
+	// needed says that something refers to the entry, and isBase that another entry does.
+	needed, isBase bool
+}
+
+func (ph *phrase) size() int { return int(ph.end - ph.start) }
+
+// Phrases with more ancestors than this are not considered as prefixes.
+const deepestPhrase = 24
+
+// forest chooses which phrases become entries.
+type forest struct {
+	view    []byte
+	phrases []phrase
+	// savings holds what each possible base takes off a spelling; the first is for none.
+	savings []cost
+	sums    []cost
+	mayNest bool
+	sorter
+}
+
+func (f *forest) text(r ref) []byte { return f.view[f.phrases[r].start:f.phrases[r].end] }
+
+func (f *forest) add(start, end, uses uint32, spelled cost) ref {
+	f.phrases = append(f.phrases, phrase{start: start, end: end, uses: uses, spelled: int32(min(spelled, 1<<24))})
+	return ref(len(f.phrases) - 1)
+}
+
+// choose sets named and base for the phrases from first on and for the prefixes
+// that it adds. Of equal phrases, the later ones get the first as their base.
+// Unless entries may nest, each is spelled in full.
+func (f *forest) choose(first ref, mayNest bool) {
+	f.mayNest = mayNest
+	for root := f.link(f.sorted(f.view, f.phrases, first)); root != 0; root = f.phrases[root].sibling {
+		if ph := &f.phrases[root]; ph.firstChild == 0 {
+			ph.named = entryGain(cost(ph.spelled), int(ph.uses)) > 0
+			continue
+		}
+		f.savings, f.sums = append(f.savings[:0], 0), append(f.sums[:0], 0)
+		f.weigh(root, false)
+		f.setNames(root, 1, 0)
+		if mayNest {
+			f.weigh(root, true)
+		}
+		f.setBases(root, 1, 0, 0, 0)
+	}
+}
+
+// link builds the forest from the prefixes that sorted neighbours share.
+func (f *forest) link(order []sortKey) (roots ref) {
+	var c cutter
+	var open []ref
+	for i := 0; i < len(order); {
+		current := order[i].phrase
+		text, cut := f.text(current), 0
+		for i++; i < len(order); i++ {
+			next := order[i].phrase
+			if string(f.text(next)) != string(text) {
+				cut = c.sharedCut(text, f.text(next))
+				break
+			}
+			f.phrases[current].uses += f.phrases[next].uses
+			f.phrases[next].uses, f.phrases[next].base = 0, current
+		}
+		open = append(open, current)
+		for len(open) > 0 && f.phrases[open[len(open)-1]].size() > cut {
+			child, parent := open[len(open)-1], ref(0)
+			if open = open[:len(open)-1]; len(open) > 0 {
+				parent = open[len(open)-1]
+			}
+			if start := f.phrases[current].start; f.phrases[parent].size() < cut {
+				parent = f.add(start, start+uint32(cut), 0, textCost(text[:cut]))
+				open = append(open, parent)
+			}
+			if parent == 0 {
+				f.phrases[child].sibling, roots = roots, child
+			} else {
+				f.phrases[child].sibling, f.phrases[parent].firstChild = f.phrases[parent].firstChild, child
+			}
+		}
+	}
+	return roots
+}
+
+// weigh adds to the last sums the least cost of a subtree under each possible
+// base. The first pass picks entries as if they could nest without end. The
+// second picks the entries that are spelled in full: every other entry starts
+// from one of those, so no string is more than two look-ups away.
+func (f *forest) weigh(r ref, second bool) {
+	ph := &f.phrases[r]
+	choices := len(f.savings)
+	if second && !ph.named {
+		for child := ph.firstChild; child != 0; child = f.phrases[child].sibling {
+			f.weigh(child, second)
+		}
+		return
+	}
+
+	base := len(f.sums)
+	f.sums = slices.Grow(f.sums, choices+1)[:base+choices]
+	clear(f.sums[base:])
+	canBeBase := choices < deepestPhrase
+	if canBeBase {
+		f.savings, f.sums = append(f.savings, cost(ph.spelled)-handleCost), append(f.sums, 0)
+	}
+	for child := ph.firstChild; child != 0; child = f.phrases[child].sibling {
+		f.weigh(child, second)
+	}
+	f.savings = f.savings[:choices]
+
+	below, total := f.sums[base:], f.sums[base-choices:base]
+	uses, underIt := int(ph.uses), below[len(below)-1]
+	ph.pickedUnder = 0
+	for i, saving := range f.savings {
+		spelling := cost(ph.spelled) - saving
+		if !canBeBase {
+			underIt = below[i]
+		}
+		passed, picked := uses*spelling+below[i], entryCost+spelling+uses*handleCost+underIt
+		if second {
+			passed, picked = spelling+below[i], cost(ph.spelled)+underIt
+		} else if !f.mayNest {
+			picked += saving
+		}
+		if picked < passed || second && i == 0 {
+			ph.pickedUnder |= 1 << i
+			passed = picked
+		}
+		total[i] += passed
+	}
+	f.sums = f.sums[:base]
+}
+
+// setNames applies the first pass. Choices counts the possible bases of a
+// phrase, and nearest is the one that was picked.
+func (f *forest) setNames(r ref, choices, nearest int) {
+	ph := &f.phrases[r]
+	ph.named = ph.pickedUnder>>nearest&1 != 0
+	if choices < deepestPhrase {
+		if ph.named {
+			nearest = choices
+		}
+		choices++
+	}
+	for child := ph.firstChild; child != 0; child = f.phrases[child].sibling {
+		f.setNames(child, choices, nearest)
+	}
+}
+
+// setBases applies the second pass. Full is the nearest entry that is spelled in
+// full, and entry the nearest of any sort.
+func (f *forest) setBases(r ref, choices, nearest int, full, entry ref) {
+	ph := &f.phrases[r]
+	ph.base = entry
+	if ph.named {
+		inFull := !f.mayNest || ph.pickedUnder>>nearest&1 != 0
+		if ph.base, entry = full, r; inFull {
+			ph.base = 0
+		}
+		if choices < deepestPhrase {
+			if inFull {
+				full, nearest = r, choices
+			}
+			choices++
+		}
+	}
+	for child := ph.firstChild; child != 0; child = f.phrases[child].sibling {
+		f.setBases(child, choices, nearest, full, entry)
+	}
+}

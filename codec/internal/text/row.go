@@ -1,0 +1,102 @@
+package text
+
+import "github.com/pith/pith/codec/internal/tree"
+
+// item is a value that a row has to state. None is an absent member.
+type item struct {
+	field *field
+	value tree.ID
+}
+
+// appendItems pushes the items of an object's row. While counting it also notes
+// which parts of the declaration are needed.
+func (p *plan) appendItems(fields []field, object tree.ID, counting bool) {
+	keys, values := p.tree.Members(object)
+	next := 0
+	for i := range fields {
+		f, value := &fields[i], tree.None
+		if next < len(keys) && keys[next] == f.key {
+			value = values[next]
+			next++
+			f.present = f.present || counting
+		}
+		f.current = value
+		supplied := false
+		switch f.kind {
+		case positional:
+		case omitted:
+			continue
+		case defaulted:
+			if supplied = value == f.value; supplied && counting && !f.supplied {
+				p.nodes[value].uses++
+			}
+		case derived:
+			supplied = f.gives(p.tree, f.from.current, value)
+		case group:
+			if supplied = p.fits(value, f.keys); supplied {
+				p.appendItems(f.fields, value, counting)
+			} else {
+				walk(f.fields, func(inner *field) { inner.current = tree.None })
+			}
+		}
+		if supplied {
+			f.supplied = f.supplied || counting
+		} else {
+			p.items = append(p.items, item{f, value})
+		}
+	}
+}
+
+func (s *shape) resetCounts() {
+	if s != nil {
+		s.uses = 0
+		walk(s.fields, func(f *field) { f.supplied, f.present = false, false })
+	}
+}
+
+func (s *shape) gain() cost { return s.saving*s.uses/s.cluster.weight - s.declaration }
+
+// dropIdleShapes removes the shapes that the last count found too rare to pay,
+// and reports whether that changes the counts.
+func (p *plan) dropIdleShapes() (changed bool) {
+	for index, s := range p.shapes {
+		if s != nil && s.uses > 0 && (s.uses < fewestShapeUses || s.gain() <= 0) {
+			p.shapes[index], changed = nil, true
+		}
+	}
+	return changed
+}
+
+// Longer runs of bare numbers and booleans make a reader lose its place.
+const longestUnlabelledRun = 6
+
+// finishShapes takes out of the declarations whatever no row needs, which a
+// reader would refuse. The values that the text spells stay the same.
+func (p *plan) finishShapes() {
+	for index, s := range p.shapes {
+		if s == nil || s.uses == 0 {
+			p.shapes[index] = nil
+			continue
+		}
+		run := 0
+		walk(s.fields, func(f *field) {
+			if !f.present {
+				f.kind = omitted
+			} else if !f.supplied {
+				f.kind = positional
+			}
+			if f.kind != positional {
+				return
+			}
+			if run++; !f.numeric {
+				run = 0
+			} else if run > longestUnlabelledRun {
+				f.labelled, run = true, 0
+			}
+		})
+		p.gains[shapes] += s.gain()
+		for c, gain := range s.gains {
+			p.gains[c] += gain * s.uses / s.cluster.weight
+		}
+	}
+}

@@ -1,0 +1,264 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pith/pith/codec/internal/tree"
+)
+
+const (
+	mostFields = 1024
+	// Groups may not make a row wider or deeper than a reader can follow.
+	widestGroupedRow = 12
+	deepestGroup     = 8
+)
+
+type fieldKind uint8
+
+const (
+	positional fieldKind = iota
+	defaulted
+	derived
+	group
+	// omitted is a field that no row turned out to have.
+	omitted
+)
+
+type field struct {
+	key  tree.ID
+	kind fieldKind
+	// value is the default; None makes the field optional.
+	value tree.ID
+	// current is the field's value in the row that was read last.
+	current tree.ID
+	// supplied and present say that the last count saw the declaration give the value, and saw a value at all.
+	supplied, present bool
+	// overridden says that some sampled row differs from the default.
+	overridden bool
+	// numeric fields hold mostly numbers and booleans; some of them are always labelled.
+	numeric, labelled bool
+
+	fields []field   // of a group
+	keys   []tree.ID // of a group
+	*derivation
+
+	label     []byte
+	labelCost cost
+}
+
+type shape struct {
+	name    string
+	fields  []field
+	cluster *cluster
+	// width counts the positional fields.
+	width int
+	uses  int
+	// saving is what all of its cluster's objects save by it, before the cost of the declaration.
+	saving, declaration cost
+	gains               [clauses]cost
+}
+
+func (p *plan) shapeOf(id tree.ID) *shape {
+	if index := p.nodes[id].cluster; int(index) < len(p.shapes) {
+		return p.shapes[index]
+	}
+	return nil
+}
+
+// walk visits fields in the order of the declaration, the inside of groups included.
+func walk(fields []field, visit func(*field)) {
+	for i := range fields {
+		if visit(&fields[i]); fields[i].kind == group {
+			walk(fields[i].fields, visit)
+		}
+	}
+}
+
+func (p *plan) buildShapes() {
+	p.shapes = make([]*shape, len(p.clusters))
+	for index, c := range p.clusters {
+		if c != nil && c.weight >= fewestShapeUses {
+			if p.shapes[index] = p.buildShape(c, p.allowed.has(groups)); p.shapes[index] == nil {
+				p.shapes[index] = p.buildShape(c, false)
+			}
+		}
+	}
+}
+
+// builder chooses the fields of one shape.
+type builder struct {
+	*plan
+	*shape
+	fieldCount int
+	// earlier holds the fields so far that a derived field could copy from.
+	earlier []origin
+}
+
+// buildShape returns nil if groups would give two fields the same label.
+func (p *plan) buildShape(c *cluster, withGroups bool) *shape {
+	b := builder{plan: p, shape: &shape{cluster: c, declaration: declareCost}, fieldCount: len(c.keys)}
+	for _, col := range c.columns {
+		if p.chooseField(col, c.weight, p.labelCost(col.key)).kind == positional {
+			b.width++
+		}
+	}
+	b.saving = c.plain - c.weight*shapeUseCost
+	depth := 0
+	if !withGroups {
+		depth = deepestGroup
+	}
+	b.fields = b.buildFields(c.keys, c.rows, nil, depth)
+
+	b.width = 0
+	var labels []string
+	walk(b.fields, func(f *field) {
+		if labels = append(labels, string(f.label)); f.kind == positional {
+			b.width++
+		}
+	})
+	if slices.Sort(labels); len(slices.Compact(labels)) < len(labels) {
+		return nil
+	}
+	return b.shape
+}
+
+func (b *builder) buildFields(keys []tree.ID, rows []row, parent *field, depth int) []field {
+	weight := totalWeight(rows)
+	fields := make([]field, len(keys))
+	for k, cells := range b.cells(keys, rows) {
+		f, col := &fields[k], summarize(keys[k], cells, rows)
+		f.key, f.labelCost = col.key, b.plan.labelCost(col.key)
+		if parent != nil {
+			f.label, f.labelCost = append(slices.Clip(parent.label), '.'), f.labelCost+parent.labelCost-equalsCost
+		}
+		f.label = appendKeyPiece(f.label, b.tree.Content(f.key))
+		b.declaration += cost(b.nodes[f.key].spelled)
+
+		choice := b.chooseField(col, weight, f.labelCost)
+		f.kind, f.value, f.overridden = choice.kind, choice.value, col.topWeight < weight
+		b.saving -= choice.cost
+		if col.topWeight < col.present && depth < deepestGroup && b.tryGroup(f, choice, cells, rows, depth) {
+			continue
+		}
+		if col.topWeight < col.present && b.allowed.has(derivations) {
+			b.tryDerivation(f, choice, cells, rows)
+		}
+		if f.kind == defaulted {
+			b.shape.gains[defaults] += (weight-col.present)*token - choice.cost
+		}
+		f.numeric = b.tree.Kind(col.top) <= tree.Number
+		if isBare(f.label) {
+			b.earlier = append(b.earlier, origin{f, cells})
+		}
+	}
+	return fields
+}
+
+// tryGroup makes a field a group if its objects are cheaper spread over the row.
+func (b *builder) tryGroup(f *field, otherwise fieldChoice, cells []tree.ID, rows []row, depth int) bool {
+	keys := b.commonKeys(cells, rows)
+	if keys == nil || b.fieldCount+len(keys) > mostFields {
+		return false
+	}
+	inner := make([]row, len(rows))
+	gain := otherwise.cost - bracketsCost
+	for i, value := range cells {
+		switch {
+		case rows[i].object == tree.None:
+		case b.fits(value, keys):
+			inner[i] = row{value, rows[i].weight}
+			gain += rows[i].weight * b.nestedCost(value)
+		case value == tree.None:
+			gain -= rows[i].weight * (f.labelCost + token)
+		default:
+			gain -= rows[i].weight * f.labelCost
+		}
+	}
+	weight, width := totalWeight(inner), 0
+	for _, col := range b.columns(keys, inner) {
+		choice := b.chooseField(col, weight, f.labelCost+cost(b.nodes[col.key].spelled))
+		if gain -= choice.cost + cost(b.nodes[col.key].spelled); choice.kind == positional {
+			width++
+		}
+	}
+	if otherwise.kind == positional {
+		width--
+	}
+	if gain <= 0 || 2*weight <= totalWeight(rows) || width > 0 && b.width+width > widestGroupedRow {
+		return false
+	}
+	b.width += width
+	b.fieldCount += len(keys)
+	b.shape.gains[groups] += gain
+	saving, declaration := b.saving, b.declaration
+	f.kind, f.keys = group, keys
+	inside := b.shape.gains[groups] + b.shape.gains[derivations]
+	f.fields = b.buildFields(keys, inner, f, depth+1)
+	inside = b.shape.gains[groups] + b.shape.gains[derivations] - inside
+	b.saving = saving + gain + inside + b.declaration - declaration
+	return true
+}
+
+func (p *plan) fits(value tree.ID, keys []tree.ID) bool {
+	if p.tree.Kind(value) != tree.Object {
+		return false
+	}
+	own := p.tree.Keys(p.tree.List(value))
+	return len(own) > 0 && isSubsequence(own, keys)
+}
+
+// commonKeys returns keys that cover the common key lists of a column's objects.
+func (p *plan) commonKeys(cells []tree.ID, rows []row) []tree.ID {
+	type tally struct {
+		list   tree.List
+		weight int
+	}
+	const listsTried = 12
+	var lists []tally
+	total := 0
+	for i, value := range cells {
+		if p.tree.Kind(value) != tree.Object {
+			continue
+		}
+		total += rows[i].weight
+		list := p.tree.List(value)
+		if at := slices.IndexFunc(lists, func(t tally) bool { return t.list == list }); at >= 0 {
+			lists[at].weight += rows[i].weight
+		} else if len(lists) < listsTried {
+			lists = append(lists, tally{list, rows[i].weight})
+		}
+	}
+	slices.SortStableFunc(lists, func(a, b tally) int { return cmp.Compare(b.weight, a.weight) })
+	var keys []tree.ID
+	for _, t := range lists {
+		own := p.tree.Keys(t.list)
+		if !p.declarable(own) {
+			continue
+		}
+		// A list that shares nothing with the others is another kind of object.
+		united := p.unite(keys, own)
+		if united != nil && (keys == nil || len(united) < len(keys)+len(own) && t.weight > len(united)-len(keys)) {
+			keys = united
+		}
+	}
+	return keys
+}
+
+// nestedCost is the cost of an object as an item of its own, less its values.
+func (p *plan) nestedCost(object tree.ID) cost {
+	keys, values := p.tree.Members(object)
+	n := &p.nodes[object]
+	own := p.plainCost(keys)
+	if c := p.clusters[n.cluster]; c != nil && c.weight >= fewestShapeUses {
+		own = c.best / c.weight
+	}
+	if n.marks&isEntry == 0 {
+		return own
+	}
+	inside := 0
+	for _, value := range values {
+		inside += p.useCost(value)
+	}
+	return min(own, handleCost+(own+inside+entryCost)/int(n.uses)-inside)
+}

@@ -1,0 +1,186 @@
+package text
+
+import (
+	"github.com/pith/pith/codec/internal/lex"
+	"github.com/pith/pith/codec/internal/tree"
+)
+
+const (
+	// A container that costs less than this stays on one line.
+	shortContainer = 20 * token
+	// Raw pieces start once they would have spared this many escapes, which pays for their clause.
+	escapesForRaw = 10
+)
+
+// writer spells values as a plan says, and notes the clauses that it uses.
+type writer struct {
+	*plan
+	out     []byte
+	used    clauseSet
+	escapes int
+}
+
+func (w *writer) byte(c byte) { w.out = append(w.out, c) }
+
+// value writes a value or its handle.
+func (w *writer) value(id tree.ID) {
+	switch n := &w.nodes[id]; {
+	case w.tree.Kind(id) == tree.String:
+		w.string(id, false)
+	case n.marks&isEntry != 0:
+		w.out = appendHandle(w.out, n.spelling)
+	default:
+		w.spell(id)
+	}
+}
+
+// spell writes out a value that is no string.
+func (w *writer) spell(id tree.ID) {
+	kind := w.tree.Kind(id)
+	if kind < tree.Array {
+		w.out = append(w.out, w.tree.JSON(id)...)
+		return
+	}
+	if s := w.shapeOf(id); s != nil {
+		w.out = append(append(w.out, s.name...), '(')
+		w.row(s, id)
+		w.byte(')')
+		return
+	}
+
+	children := w.tree.Children(id)
+	var keys []tree.ID
+	opening, closing, form := byte('['), byte(']'), tables
+	if kind == tree.Object {
+		keys, opening, closing, form = w.tree.Keys(w.tree.List(id)), '{', '}', maps
+	}
+	var table *shape
+	if w.nodes[id].marks&isTable != 0 {
+		table = w.shapeOf(children[0])
+		w.out = append(w.out, table.name...)
+		w.used.add(form)
+	}
+	w.byte(opening)
+	isLong := cost(w.nodes[id].spelled) > shortContainer || id == w.tree.Root && w.tree.Values > 1
+	for i, child := range children {
+		switch {
+		case i == 0:
+		case table != nil, isLong && (endsRecord(w.out) || keys == nil && w.isSpelledObject(child)):
+			w.byte('\n')
+		default:
+			w.byte(' ')
+		}
+		if keys != nil {
+			w.string(keys[i], true)
+			w.byte('=')
+		}
+		if table != nil {
+			w.row(table, child)
+		} else {
+			w.value(child)
+		}
+	}
+	w.byte(closing)
+}
+
+// endsRecord reports whether the text ends in a bracket, after which a line end costs no more than a space.
+func endsRecord(out []byte) bool {
+	last := out[len(out)-1]
+	return last == ')' || last == ']' || last == '}'
+}
+
+func (w *writer) isSpelledObject(id tree.ID) bool {
+	return w.tree.Kind(id) == tree.Object && w.nodes[id].marks&isEntry == 0
+}
+
+func (w *writer) row(s *shape, object tree.ID) {
+	base := len(w.items)
+	w.appendItems(s.fields, object, false)
+	for i, end := base, len(w.items); i < end; i++ {
+		if i > base {
+			w.byte(' ')
+		}
+		it := w.items[i]
+		if it.field.kind != positional || it.field.labelled {
+			w.out = append(append(w.out, it.field.label...), '=')
+		}
+		w.valueOrAbsence(it.value)
+	}
+	w.items = w.items[:base]
+}
+
+func (w *writer) valueOrAbsence(id tree.ID) {
+	if id == tree.None {
+		w.byte('-')
+		w.used.add(absences)
+	} else {
+		w.value(id)
+	}
+}
+
+func (w *writer) string(id tree.ID, isKey bool) {
+	if r := w.nodes[id].spelling; r != 0 {
+		w.phrase(r, !isKey)
+	} else if content := w.tree.Content(id); isKey {
+		w.out = appendKeyPiece(w.out, content)
+	} else {
+		w.piece(content, isMisreadable(content))
+	}
+}
+
+// phrase writes a phrase or its handle. Alone says that it is a whole value.
+func (w *writer) phrase(r ref, alone bool) {
+	if ph := &w.phrases[r]; ph.named {
+		w.out = appendHandle(w.out, ph.handle)
+	} else {
+		w.spellPhrase(r, alone)
+	}
+}
+
+func (w *writer) spellPhrase(r ref, alone bool) {
+	ph, text := &w.phrases[r], w.text(r)
+	tail := w.tailEntry(ph)
+	if ph.base == 0 && tail == 0 {
+		w.piece(text, alone && isMisreadable(text))
+		return
+	}
+	at := w.phrases[ph.base].size()
+	if ph.base != 0 {
+		w.phrase(ph.base, false)
+	}
+	if tail != 0 {
+		tailAt := len(text) - w.phrases[ph.tail].size()
+		w.piece(text[at:tailAt], at > 0 && lex.IsLetter(text[at]))
+		w.phrase(tail, false)
+		at = tailAt + w.phrases[tail].size()
+	}
+	if at < len(text) {
+		w.piece(text[at:], lex.IsLetter(text[at]))
+	}
+}
+
+// tailEntry returns the entry that a phrase's tail starts with, or 0.
+func (w *writer) tailEntry(ph *phrase) ref {
+	r := ph.tail
+	for r != 0 && !w.phrases[r].named {
+		r = w.phrases[r].base
+	}
+	return r
+}
+
+func (w *writer) piece(text []byte, mustQuote bool) {
+	needs := needsOf(text)
+	if !mustQuote && isBareWith(text, needs) {
+		w.out = append(w.out, text...)
+		return
+	}
+	// One escaped line end reads better than a broken line.
+	if escapes := rawSavings(text, needs); escapes > 1 {
+		if w.escapes += escapes; w.escapes >= escapesForRaw {
+			w.out = appendRaw(w.out, text)
+			w.used.add(rawStrings)
+			return
+		}
+	}
+	w.out = appendQuoted(w.out, text, needs)
+}
