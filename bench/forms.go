@@ -1,0 +1,36 @@
+package bench
+
+import (
+	"bytes"
+
+	"github.com/pith/pith/codec"
+	"github.com/pith/pith/internal/checked"
+)
+
+// form is one way to write a file down.
+type form struct {
+	name   string
+	encode func(data []byte, opts Options) ([]byte, error)
+}
+
+func forms() []form {
+	return []form{{"JSON", minifiedJSON}, {"Pith", textProjection}}
+}
+
+// minifiedJSON takes a sequence as one array, since most formats have no sequences.
+func minifiedJSON(data []byte, opts Options) ([]byte, error) {
+	minified, err := codec.Minify(data, opts.Limits)
+	if err != nil {
+		return nil, err
+	}
+	lines, isSequence := bytes.CutSuffix(minified, []byte("\n"))
+	if !isSequence {
+		return minified, nil
+	}
+	return bytes.Join([][]byte{[]byte("["), bytes.ReplaceAll(lines, []byte("\n"), []byte(",")), []byte("]")}, nil), nil
+}
+
+func textProjection(data []byte, opts Options) ([]byte, error) {
+	result, err := checked.Encode(data, codec.Options{Limits: opts.Limits, Minify: !opts.KeepLayout})
+	return result.Projection, err
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/pith/pith/cmd/pith/internal/output"
+	"github.com/pith/pith/cmd/pith/internal/progress"
+	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/internal/table"
+	"github.com/pith/pith/schemas"
+)
+
+// console is how commands read and write, so that nothing lands on top of the
+// progress line.
+type console struct {
+	progress *progress.Line
+}
+
+// inputPath returns the optional FILE argument.
+func inputPath(args []string) string {
+	if len(args) == 0 {
+		return input.Stdin
+	}
+	return args[0]
+}
+
+func inputName(path string) string {
+	if path == input.Stdin {
+		return "stdin"
+	}
+	return table.Name(path)
+}
+
+// about puts the name of an input before an error, which may be nil.
+func about(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", inputName(path), err)
+}
+
+// read reads path with input.View or input.Projection, and then shows the step
+// that follows. Waiting for standard input is not progress: the program before
+// this one in a pipe may be using the terminal.
+func (c *console) read(reader func(string, schemas.Limits) ([]byte, error), path string, limits schemas.Limits, step string) ([]byte, error) {
+	switch {
+	case path != input.Stdin:
+		c.progress.Step("reading " + inputName(path))
+	case term.IsTerminal(int(os.Stdin.Fd())):
+		c.tell("pith: reading from the terminal; end with Ctrl-D (Ctrl-Z on Windows), or name a file\n")
+	default:
+		c.progress.Clear()
+	}
+	data, err := reader(path, limits)
+	c.progress.Step(step + " " + inputName(path))
+	return data, about(path, err)
+}
+
+// write delivers a command's result.
+func (c *console) write(to outputPath, result []byte) error {
+	c.progress.Clear()
+	err := output.Write(string(to), result)
+	if err == nil {
+		return nil
+	}
+	name := table.Name(string(to))
+	if to == output.Stdout {
+		name = "stdout"
+	}
+	return fmt.Errorf("cannot write %s: %w", name, input.IOError(err))
+}
+
+// tell shows the user something that is not the result.
+func (c *console) tell(text string) {
+	c.progress.Clear()
+	fmt.Fprint(os.Stderr, text)
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/cmd/pith/internal/report"
+	"github.com/pith/pith/internal/input"
+)
+
+func init() { register(inspectCommand) }
+
+func inspectCommand(term *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "inspect [FILE]",
+		Short: "Show a projection's header and where its tokens go",
+		Long: `Check a projection, then show its header and the bytes and tokens of each part.
+Input is stdin when FILE is - or absent.`,
+		Example: "  pith encode data.json | pith inspect",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	asJSON := command.Flags().Bool("json", false, "print JSON")
+	tokenizer, limits, out := addTokenizerFlag(command), addAllLimitFlags(command), addOutputFlag(command)
+	command.RunE = work(func(args []string) error {
+		path := inputPath(args)
+		projection, err := term.read(input.Projection, path, *limits, "inspecting")
+		if err != nil {
+			return err
+		}
+		found, err := report.Inspect(projection, *limits, *tokenizer)
+		if err != nil {
+			return about(path, err)
+		}
+		if !*asJSON {
+			return term.write(*out, []byte(found.Table()))
+		}
+		text, err := found.JSON()
+		if err != nil {
+			return err
+		}
+		return term.write(*out, text)
+	})
+	return command
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/internal/table"
+	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/replay"
+	"github.com/pith/pith/schemas"
+)
+
+// Inspection is a projection's header and where its bytes and tokens go. Its
+// JSON form is the output of "pith inspect --json".
+type Inspection struct {
+	schemas.Header
+	Tokenizer string `json:"tokenizer"`
+	cost
+	Parts []part `json:"parts"`
+}
+
+type cost struct {
+	Bytes  int `json:"bytes"`
+	Tokens int `json:"tokens"`
+}
+
+type part struct {
+	Name string `json:"name"`
+	cost
+}
+
+// Inspect replays a projection and measures its parts.
+func Inspect(projection []byte, limits schemas.Limits, tokenizer string) (*Inspection, error) {
+	header, parts, err := replay.Inspect(projection, replay.Options{Limits: limits})
+	if err != nil {
+		return nil, err
+	}
+	counter, err := tokens.Load(tokenizer)
+	if err != nil {
+		return nil, err
+	}
+	text, err := input.Text(projection)
+	if err != nil {
+		return nil, err
+	}
+	found := &Inspection{Header: header, Tokenizer: tokenizer, cost: cost{len(projection), counter.Count(text)}}
+	for _, p := range parts {
+		found.Parts = append(found.Parts, part{p.Name, cost{len(p.Data), counter.Count(p.Data)}})
+	}
+	return found, nil
+}
+
+// JSON returns the inspection for a program.
+func (i *Inspection) JSON() ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(i)
+	return text.Bytes(), err
+}
+
+// Table returns the inspection for a person.
+func (i *Inspection) Table() string {
+	var text strings.Builder
+	for _, field := range [][2]string{
+		{"encoding", fmt.Sprintf("%s, version %d", i.Encoding, i.Version)},
+		{"digest", i.Digest.String()},
+		{"size", table.Count(i.Size) + " bytes"},
+		{"profile", table.Name(i.Profile)},
+		{"root", table.Name(i.Root)},
+		{"revision", table.Name(i.Revision)},
+		{"tokenizer", i.Tokenizer},
+	} {
+		fmt.Fprintf(&text, "%-10s %s\n", field[0], field[1])
+	}
+	rows := [][]string{nil, {"part", "bytes", "tokens", "share"}}
+	for _, p := range i.Parts {
+		rows = append(rows, []string{p.Name, table.Count(p.Bytes), table.Count(p.Tokens), percent(p.Tokens, i.Tokens)})
+	}
+	rows = append(rows, []string{"whole", table.Count(i.Bytes), table.Count(i.Tokens)})
+	return text.String() + table.Format(rows)
+}

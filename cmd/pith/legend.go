@@ -1,0 +1,23 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/schemas"
+)
+
+func init() { register(legendCommand) }
+
+func legendCommand(term *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "legend",
+		Short: "Print the text that teaches a model to read projections",
+		Long: `Print the whole legend. Put it in a system prompt once, and encode with
+--no-legend to save its tokens in every projection.`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	out := addOutputFlag(command)
+	command.RunE = work(func([]string) error { return term.write(*out, []byte(schemas.Legend()+"\n")) })
+	return command
+}

@@ -1,0 +1,118 @@
+// Command pith encodes JSON as compact projections and replays them exactly.
+// docs/commands.md is its manual.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/cmd/pith/internal/progress"
+	"github.com/pith/pith/schemas"
+)
+
+const (
+	exitRefused = 1
+	exitUsage   = 2
+)
+
+// commands is filled by the init function of each command's file.
+var commands []func(*console) *cobra.Command
+
+func register(command func(*console) *cobra.Command) { commands = append(commands, command) }
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	term := &console{progress: progress.New(os.Stderr)}
+	command, err := newRoot(term).ExecuteC()
+	term.progress.Clear()
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintf(os.Stderr, "pith: %s\n", strings.TrimSpace(err.Error()))
+	if _, ok := errors.AsType[refusal](err); !ok {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return exitUsage
+	}
+	if flag := limitFlagFor[schemas.CodeOf(err)]; command.Flags().Lookup(flag) != nil {
+		fmt.Fprintf(os.Stderr, "The flag --%s sets this limit.\n", flag)
+	}
+	return exitRefused
+}
+
+// refusal marks an error from a command's work. Any other is wrong usage.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// work makes a command's RunE from a function of its arguments.
+func work(do func(args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		if err := do(args); err != nil {
+			return refusal{err}
+		}
+		return nil
+	}
+}
+
+func newRoot(term *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "pith",
+		Short: "Encode JSON in far fewer tokens, and get the same bytes back",
+		Example: `  pith encode data.json -o data.pith --stats
+  pith decode data.pith`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("pith {{.Version}}\n")
+	// Declared here so that cobra does not take -v for it.
+	root.Flags().Bool("version", false, "print the version")
+	for _, command := range commands {
+		root.AddCommand(command(term))
+	}
+	root.InitDefaultCompletionCmd()
+	requireSubcommands(root)
+
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = func(_ *cobra.Command, topic []string) error {
+			_, _, err := root.Find(topic)
+			return err
+		}
+	}
+	return root
+}
+
+// requireSubcommands makes a bare group of commands wrong usage, where cobra
+// would print help among the results and report success.
+func requireSubcommands(group *cobra.Command) {
+	for _, command := range group.Commands() {
+		requireSubcommands(command)
+	}
+	if group.Runnable() {
+		return
+	}
+	group.RunE = func(group *cobra.Command, _ []string) error {
+		var names []string
+		for _, command := range group.Commands() {
+			if command.IsAvailableCommand() {
+				names = append(names, command.Name())
+			}
+		}
+		return fmt.Errorf("name a command: %s", strings.Join(names, ", "))
+	}
+}
+
+func version() string {
+	release := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		release = info.Main.Version
+	}
+	return fmt.Sprintf("%s, format %d", release, schemas.Version)
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func init() { register(verifyCommand) }
+
+func verifyCommand(term *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "verify [FILE]",
+		Short: "Check a projection and print its digest",
+		Long: `Replay a projection, check its digest and every expectation, and print "ok" and
+the digest. Input is stdin when FILE is - or absent.
+
+Anyone can compute a digest, so on its own it shows integrity, not origin.
+To check origin, pass --digest with a value that came by a route you trust.`,
+		Example: `  pith verify data.pith --revision "$(git rev-parse HEAD)"`,
+		Args:    cobra.MaximumNArgs(1),
+	}
+	expected, out := addExpectationFlags(command), addOutputFlag(command)
+	command.RunE = work(func(args []string) error {
+		_, header, err := expected.replay(term, inputPath(args))
+		if err != nil {
+			return err
+		}
+		return term.write(*out, fmt.Appendf(nil, "ok %s\n", header.Digest))
+	})
+	return command
+}

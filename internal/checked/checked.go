@@ -1,0 +1,62 @@
+// Package checked encodes a view and replays the result, so that no projection
+// leaves Pith unless the independent decoder has given the view back from it.
+package checked
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/pith/pith/codec"
+	"github.com/pith/pith/replay"
+	"github.com/pith/pith/schemas"
+)
+
+// Result is a projection that has been replayed.
+type Result struct {
+	Projection []byte
+	// View is what Projection replays to: the input, or its minified form.
+	View   []byte
+	Header schemas.Header
+}
+
+// Encode is [codec.Encode] followed by a replay. A projection that does not
+// give back the view and the binding is refused with [schemas.CodeSelfCheck].
+func Encode(view []byte, opts codec.Options) (Result, error) {
+	projection, err := codec.Encode(view, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	if opts.Minify {
+		if view, err = codec.Minify(view, opts.Limits); err != nil {
+			return Result{}, err
+		}
+	}
+	header, err := check(projection, view, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Projection: projection, View: view, Header: header}, nil
+}
+
+func check(projection, view []byte, opts codec.Options) (schemas.Header, error) {
+	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits})
+	var fault string
+	switch {
+	case err != nil:
+		fault = fmt.Sprintf("is refused (%v)", err)
+	case !bytes.Equal(replayed, view):
+		fault = "replays to other bytes"
+	case header.Binding != opts.Binding:
+		fault = "replays to another binding"
+	case header.Encoding != cmp.Or(opts.Encoding, schemas.Text):
+		fault = "has another encoding"
+	default:
+		return header, nil
+	}
+	return schemas.Header{}, &schemas.Error{
+		Code:   schemas.CodeSelfCheck,
+		Cause:  "the projection of this input " + fault + "; this is a bug in Pith, please report it",
+		Offset: schemas.NoOffset,
+	}
+}
