@@ -25,10 +25,12 @@ linters:
     - wastedassign
   settings:
     gocritic:
-      disabled-checks: [ifElseChain, singleCaseSwitch]
+      disabled-checks: [appendAssign, ifElseChain, singleCaseSwitch]
     nolintlint:
       require-explanation: true
       require-specific: true
+    staticcheck:
+      checks: [all, -QF*, -ST1003]
     revive:
       rules:
         - name: context-as-argument
