@@ -111,17 +111,17 @@ func (d *decoder) skim(p int) int {
 
 // isLiteral reports whether a bare piece is a JSON literal or number.
 func isLiteral(piece []byte) bool {
-	switch c := piece[0]; {
-	case c == 't':
+	switch piece[0] {
+	case 't':
 		return string(piece) == "true"
-	case c == 'f':
+	case 'f':
 		return string(piece) == "false"
-	case c == 'n':
+	case 'n':
 		return string(piece) == "null"
-	case c == '-':
+	case '-':
 		return len(piece) > 1 && isUnsigned(piece[1:])
 	default:
-		return isDigit(c) && isUnsigned(piece)
+		return isDigit(piece[0]) && isUnsigned(piece)
 	}
 }
 

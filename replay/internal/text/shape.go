@@ -209,7 +209,8 @@ func (d *decoder) compile(s *shape) {
 		case constant:
 			d.out = d.template
 			d.value(int(f.value.text.start), 0)
-			d.template, d.out = append(d.out, ','), nil
+			d.template, d.out = d.out, nil
+			d.template = append(d.template, ',')
 		}
 		f.template = spanOf(start, len(d.template))
 	}

@@ -97,9 +97,9 @@ func (d *decoder) load(plain []byte) {
 			src = append(src, '\r')
 		}
 	}
-	src = bytes.TrimRight(append(src, rest...), "\n")
-	d.end = len(src)
-	d.src = append(src, make([]byte, padding)...)
+	d.src = bytes.TrimRight(append(src, rest...), "\n")
+	d.end = len(d.src)
+	d.src = append(d.src, make([]byte, padding)...)
 }
 
 // locate turns the offset of refusal, which counts in the loaded text, into a
