@@ -21,3 +21,16 @@ func For(buf []byte, n, limit int) []byte {
 	}
 	return append(make([]byte, 0, size+slack), buf...)
 }
+
+// Block is the size of the blocks that [CopyBlock] copies.
+const Block = 64
+
+// CopyBlock copies without a call or a branch on the length, so a short text
+// is fastest written as a whole block, of which the writer then keeps a part.
+// The blocks may overlap past the end of that part of src.
+func CopyBlock(dst, src *[Block]byte) {
+	*(*[16]byte)(dst[0:]) = *(*[16]byte)(src[0:])
+	*(*[16]byte)(dst[16:]) = *(*[16]byte)(src[16:])
+	*(*[16]byte)(dst[32:]) = *(*[16]byte)(src[32:])
+	*(*[16]byte)(dst[48:]) = *(*[16]byte)(src[48:])
+}

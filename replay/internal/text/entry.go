@@ -154,8 +154,7 @@ func (d *decoder) entryPiece(p int) int {
 
 func (d *decoder) entryContent(e *entry, p int) {
 	if e.state == expanded {
-		d.room(p, e.out.len())
-		d.out = append(d.out, e.out.of(d.out)...)
+		d.put(p, d.out, e.out)
 	} else {
 		d.expandString(e, p)
 	}
@@ -196,8 +195,7 @@ func (d *decoder) refuseAlias(e *entry) {
 func (d *decoder) lazyValue(v *lazy, p, depth int) {
 	if v.state == expanded {
 		d.reach(p, depth+int(v.height))
-		d.room(p, v.out.len())
-		d.out = append(d.out, v.out.of(d.out)...)
+		d.put(p, d.out, v.out)
 		return
 	}
 	d.begin(v, p)

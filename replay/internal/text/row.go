@@ -46,8 +46,7 @@ func (d *decoder) row(s *shape, p, depth int, hasItem bool) int {
 			if i == target || takesItem && absent {
 				run.end = f.template.start
 			}
-			d.room(item, run.len())
-			d.out = append(d.out, run.of(d.template)...)
+			d.put(item, d.template, run)
 			if takesItem {
 				break
 			}
@@ -55,7 +54,7 @@ func (d *decoder) row(s *shape, p, depth int, hasItem bool) int {
 				if hasItem {
 					d.refuseItem(s, item)
 				}
-				f.used, d.sources = true, d.sources[:base]
+				f.supplied, d.sources = true, d.sources[:base]
 				d.closeWith('}')
 				return p
 			}
@@ -69,12 +68,11 @@ func (d *decoder) row(s *shape, p, depth int, hasItem bool) int {
 			p = bareEnd
 		} else {
 			if i == target {
-				d.room(item, f.name.len())
-				d.out = append(d.out, f.name.of(d.snippets)...)
+				d.put(item, d.snippets, f.name)
 			}
 			start := len(d.out)
 			p = d.scannedValue(p, bareEnd, depth+int(f.level))
-			f.used = f.used || f.kind == positional || f.kind == optional
+			f.given = true
 			d.endMember(f, i, start)
 		}
 		if c := d.src[p]; !endsItem[c] {
@@ -117,7 +115,7 @@ func (d *decoder) supply(index, base, p, depth int) {
 	default:
 		d.derive(f, base, p, depth+int(f.level))
 	}
-	f.used = true
+	f.supplied = true
 	d.endMember(f, index, start)
 }
 
@@ -150,8 +148,11 @@ func (d *decoder) derive(f *field, base, p, depth int) {
 		d.refuseSource(f, p, "is neither a string nor a number")
 	}
 	d.room(p, f.before.len()+len(value)+f.after.len())
-	out := append(append(d.out, '"'), f.before.of(d.snippets)...)
-	d.out = append(append(append(out, value...), f.after.of(d.snippets)...), '"')
+	d.out = append(d.out, '"')
+	d.out = append(d.out, f.before.of(d.snippets)...)
+	d.out = append(d.out, value...)
+	d.out = append(d.out, f.after.of(d.snippets)...)
+	d.out = append(d.out, '"')
 }
 
 // height returns how deep a canonical value nests.

@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 
 	"github.com/pith/pith/schemas"
@@ -25,7 +26,7 @@ type fieldKind uint8
 
 const (
 	// A row that does not name these needs only the template.
-	constant fieldKind = iota // a default that is a scalar without handles
+	constant fieldKind = iota // a default that is one bare or quoted piece
 	optional
 	group
 	// These are stops: a row has work to do at each.
@@ -44,9 +45,10 @@ const (
 // all from one field to the next stop is a single copy.
 type field struct {
 	kind     fieldKind
-	level    uint8 // how many groups enclose it
-	isSource bool  // a derived field reads it
-	used     bool
+	level    uint8  // how many groups enclose it
+	isSource bool   // a derived field reads it
+	given    bool   // a row has given it a value
+	supplied bool   // a row has passed this stop without giving it an item
 	tag      uint32 // see labelTag
 	template span
 	stop     int32 // the first stop from here on
@@ -207,10 +209,7 @@ func (d *decoder) compile(s *shape) {
 		case group:
 			d.template = append(d.template, '{')
 		case constant:
-			d.out = d.template
-			d.value(int(f.value.text.start), 0)
-			d.template, d.out = d.out, nil
-			d.template = append(d.template, ',')
+			d.appendConstant(f.value.text)
 		}
 		f.template = spanOf(start, len(d.template))
 	}
@@ -220,6 +219,17 @@ func (d *decoder) compile(s *shape) {
 		}
 		d.fields[i].stop = int32(stop)
 	}
+}
+
+// appendConstant adds a single bare or quoted piece to the template as a value.
+func (d *decoder) appendConstant(text span) {
+	if piece := text.of(d.src); isLiteral(piece) {
+		d.template = append(d.template, piece...)
+	} else {
+		d.template, _ = d.appendSimplePiece(append(d.template, '"'), int(text.start))
+		d.template = append(d.template, '"')
+	}
+	d.template = append(d.template, ',')
 }
 
 // labelTag tells most labels apart in one comparison. It is never 0.
@@ -256,24 +266,26 @@ func (d *decoder) hasLabel(f *field, label []byte) bool {
 // shapeNamed returns the shape whose name stands from p to end.
 func (d *decoder) shapeNamed(p, end int) *shape {
 	name := d.src[p:end]
-	slot := &d.recent[name[0]*7+name[len(name)/2]*29+name[len(name)-1]*3+byte(len(name))*61]
-	if *slot == 0 || !bytes.Equal(d.shapes[*slot-1].name.of(d.src), name) {
+	// No name holds a zero byte, so the first word of a short name is all of it.
+	word := binary.LittleEndian.Uint64(d.src[p:]) & (1<<(8*min(len(name), 8)) - 1)
+	slot := &d.recent[(word+uint64(name[len(name)-1]))*0x9e3779b97f4a7c15>>56]
+	if slot.word != word || len(name) >= 8 && !bytes.Equal(d.shapes[slot.index].name.of(d.src), name) {
 		index, found := slices.BinarySearchFunc(d.shapes, name, func(s shape, name []byte) int {
 			return bytes.Compare(s.name.of(d.src), name)
 		})
 		if !found {
 			d.fail(schemas.CodeUnknownShape, p, "the shape %.60q is not declared", name)
 		}
-		*slot = uint32(index + 1)
+		slot.word, slot.index = word, index
 	}
-	return &d.shapes[*slot-1]
+	return &d.shapes[slot.index]
 }
 
 // checkShapes runs after the body, and refuses what was declared in vain.
 func (d *decoder) checkShapes() {
 	for _, s := range d.shapes {
 		name := s.name.of(d.src)
-		if !d.fields[s.last].used {
+		if !d.fields[s.last].supplied {
 			d.fail(schemas.CodeUnusedShape, int(s.name.start), "the shape %s is never used", name)
 		}
 		for i, ranTo := s.first, 0; i < s.last; i++ {
@@ -281,11 +293,11 @@ func (d *decoder) checkShapes() {
 			ranTo = max(ranTo, int(f.ranTo))
 			switch f.kind {
 			case positional, optional:
-				if !f.used {
+				if !f.given {
 					d.fail(schemas.CodeUnusedShape, int(f.key.start), "no object of shape %s has the member %.80s", name, f.key.of(d.src))
 				}
 			case constant, lazyDefault, derived, copied:
-				if !f.used && i >= ranTo {
+				if !f.supplied && i >= ranTo {
 					d.fail(schemas.CodeUnusedShape, int(f.key.start), "no object of shape %s takes the declared value of %.80s", name, f.key.of(d.src))
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/pith/pith/replay/internal/grow"
 	"github.com/pith/pith/schemas"
 )
 
@@ -14,7 +15,7 @@ const (
 	bom   = "\ufeff"
 	// padding is the number of zero bytes after the text. No token holds a zero
 	// byte, so scanners stop there and may look ahead without a length check.
-	padding = 16
+	padding = grow.Block
 )
 
 // Recognize reports whether data starts like a text projection of any version.

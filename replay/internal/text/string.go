@@ -15,7 +15,8 @@ func (d *decoder) pieces(p int) int {
 		switch c := d.src[p]; {
 		case isBare[c]:
 			end := d.skipBare(p)
-			d.out, p = append(d.out, d.src[p:end]...), end
+			d.put(p, d.src, spanOf(p, end))
+			p = end
 		case c == '$':
 			p = d.entryPiece(p)
 		case c == '"':

@@ -55,8 +55,11 @@ type decoder struct {
 	deepest  int // the deepest nesting since the current entry or default began
 	chain    int // how many string entries are being expanded
 	longest  int // the longest chain of entries in the current string entry
-	// recent spares most uses of a shape the search by name. It holds indexes plus one.
-	recent [256]uint32
+	// recent spares most uses of a shape the search by name.
+	recent [256]struct {
+		word  uint64 // the name's first 8 bytes
+		index int
+	}
 }
 
 // scratch is the memory that one expansion hands on to the next.
@@ -200,8 +203,20 @@ func (r Result) Parts(projection []byte) iter.Seq2[string, []byte] {
 	}
 }
 
-// room prepares out for n more bytes that the text does not spell out. Bytes
-// that it does spell out need no check, since the text's length bounds them.
+// put writes a span of buf.
+func (d *decoder) put(p int, buf []byte, s span) {
+	n, size := len(d.out), s.len()
+	if size <= grow.Block && n+grow.Block <= min(cap(d.out), d.maxBytes) && int(s.start)+grow.Block <= cap(buf) {
+		grow.CopyBlock((*[grow.Block]byte)(d.out[n:n+grow.Block]), (*[grow.Block]byte)(buf[s.start:int(s.start)+grow.Block]))
+		d.out = d.out[:n+size]
+		return
+	}
+	d.room(p, size)
+	d.out = append(d.out, s.of(buf)...)
+}
+
+// room prepares out for n more bytes. Bytes that the text spells out can do
+// without it, since the text's length bounds them.
 func (d *decoder) room(p, n int) {
 	if n > min(cap(d.out), d.maxBytes)-len(d.out) {
 		d.grow(p, n)

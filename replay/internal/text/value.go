@@ -32,14 +32,16 @@ func (d *decoder) scannedValue(p, bareEnd, depth int) int {
 	case len(piece) == 0:
 		d.unexpected(p, "a value")
 	case isLiteral(piece):
-		d.out = append(d.out, piece...)
+		d.put(p, d.src, spanOf(p, bareEnd))
 	case string(piece) == "-":
 		if bareEnd == d.end {
 			d.unexpected(bareEnd, "a value")
 		}
 		d.fail(schemas.CodeSyntax, p, "a lone - is not a value; only a row can leave a member out")
 	default:
-		d.out = append(append(append(d.out, '"'), piece...), '"')
+		d.out = append(d.out, '"')
+		d.put(p, d.src, spanOf(p, bareEnd))
+		d.out = append(d.out, '"')
 	}
 	return bareEnd
 }
