@@ -15,72 +15,97 @@ type source struct {
 	out   span
 }
 
+// row is an object that is being written.
+type row struct {
+	*shape
+	depth   int
+	sources int // where its own start among the decoder's
+}
+
 // row writes one object of shape s, which lies depth deep. It stops at the
 // first byte after an item that is not a space.
 func (d *decoder) row(s *shape, p, depth int, hasItem bool) int {
 	d.reach(p, depth)
 	d.out = append(d.out, '{')
-	fields, base := d.fields, len(d.sources)
-	for i := s.first; ; {
-		item, target, bareEnd := p, unlabelled, p
-		if hasItem {
-			bareEnd = d.skipBare(p)
-			if equals := d.labelEnd(s, bareEnd); d.src[equals] == '=' && equals > p {
-				if target = d.labelled(d.src[p:equals], i, s.last); target == noField {
-					d.refuseLabel(s, p, equals)
-				}
-				p = equals + 1
-				bareEnd = d.skipBare(p)
-			}
+	r := row{shape: s, depth: depth, sources: len(d.sources)}
+	i := s.first
+	for ; hasItem; p++ {
+		item, bareEnd := p, d.skipBare(p)
+		f, absent := &d.fields[i], false
+		if f.leadsToItem && d.src[bareEnd] != '=' && d.src[p] != '-' {
+			// Most items are values for a positional field that is one copy away.
+			d.put(p, d.template, f.run)
+			f.ranTo, i = f.stop, int(f.stop)
+		} else {
+			i, p, bareEnd, absent = d.place(&r, i, p, bareEnd)
 		}
-		absent := bareEnd == p+1 && d.src[p] == '-' && endsItem[d.src[bareEnd]]
-
-		// Write the fields before the one that takes the item, and then its key.
-		var f *field
-		for ; ; i++ {
-			from := &fields[i]
-			i = min(int(from.stop), target)
-			f, from.ranTo = &fields[i], max(from.ranTo, int32(i))
-			takesItem := i == target || f.kind == positional
-			run := span{from.template.start, f.template.end}
-			if i == target || takesItem && absent {
-				run.end = f.template.start
-			}
-			d.put(item, d.template, run)
-			if takesItem {
-				break
-			}
-			if f.kind == shapeEnd {
-				if hasItem {
-					d.refuseItem(s, item)
-				}
-				f.supplied, d.sources = true, d.sources[:base]
-				d.closeWith('}')
-				return p
-			}
-			d.supply(i, base, item, depth)
-		}
-		if !hasItem || target != unlabelled && i != target {
-			d.failUnlessCut(schemas.CodeBadRow, item, "this row of %s has no item for %.80s", s.name.of(d.src), f.key.of(d.src))
-		}
-
-		if absent {
+		if f = &d.fields[i]; absent {
 			p = bareEnd
 		} else {
-			if i == target {
-				d.put(item, d.snippets, f.name)
-			}
 			start := len(d.out)
 			p = d.scannedValue(p, bareEnd, depth+int(f.level))
 			f.given = true
 			d.endMember(f, i, start)
 		}
-		if c := d.src[p]; !endsItem[c] {
-			d.refuseItemEnd(s, item, p, target)
-		} else if hasItem = c == ' '; hasItem {
-			p++
-		}
 		i = int(f.next)
+		if c := d.src[p]; c != ' ' {
+			if !endsItem[c] {
+				d.refuseItemEnd(s, item, p)
+			}
+			break
+		}
+	}
+	if f := &d.fields[i]; int(f.stop) == s.last {
+		d.put(p, d.template, f.run)
+		f.ranTo = f.stop
+	} else if i = d.fill(&r, i, unlabelled, p); i != s.last {
+		d.refuseMissing(s, i, p)
+	}
+	s.used, d.sources = true, d.sources[:r.sources]
+	d.closeWith('}')
+	return p
+}
+
+// place finds the field, from i on, that takes the item at p, and writes all
+// that comes before the item's value. It returns the value's start and the end
+// of its bare characters.
+func (d *decoder) place(r *row, i, p, bareEnd int) (index, value, valueBareEnd int, absent bool) {
+	item, target := p, unlabelled
+	if equals := d.labelEnd(r.shape, bareEnd); d.src[equals] == '=' && equals > p {
+		if target = d.labelled(d.src[p:equals], i, r.last); target == noField {
+			d.refuseLabel(r.shape, p, equals)
+		}
+		p = equals + 1
+		bareEnd = d.skipBare(p)
+	}
+	switch i = d.fill(r, i, target, item); {
+	case i == r.last:
+		d.refuseItem(r.shape, item)
+	case i != target && target != unlabelled:
+		d.refuseMissing(r.shape, i, item)
+	}
+	if absent = bareEnd == p+1 && d.src[p] == '-' && endsItem[d.src[bareEnd]]; !absent {
+		d.put(item, d.snippets, d.fields[i].name)
+	}
+	return i, p, bareEnd, absent
+}
+
+// fill writes the fields from i on that need no item. It returns the first that
+// it did not write: target, a positional field or the end of the shape.
+func (d *decoder) fill(r *row, i, target, p int) int {
+	for ; ; i++ {
+		from := &d.fields[i]
+		i = min(int(from.stop), target)
+		f := &d.fields[i]
+		from.ranTo = max(from.ranTo, int32(i))
+		if i == target || f.kind == positional || f.kind == shapeEnd {
+			if from != f {
+				d.put(p, d.template, span{from.run.start, f.run.start})
+			}
+			return i
+		}
+		d.put(p, d.template, from.run)
+		d.supply(i, r.sources, p, r.depth)
 	}
 }
 
@@ -196,8 +221,12 @@ func (d *decoder) refuseItem(s *shape, p int) {
 	d.fail(schemas.CodeBadRow, p, "this row has more items than %s has fields to take them", s.name.of(d.src))
 }
 
-func (d *decoder) refuseItemEnd(s *shape, item, end, target int) {
-	if c := d.src[end-1]; d.src[end] == '=' && target == unlabelled && !endsItem[c] {
+func (d *decoder) refuseMissing(s *shape, index, p int) {
+	d.failUnlessCut(schemas.CodeBadRow, p, "this row of %s has no item for %.80s", s.name.of(d.src), d.fields[index].key.of(d.src))
+}
+
+func (d *decoder) refuseItemEnd(s *shape, item, end int) {
+	if d.src[end] == '=' && d.quotedLabelEnd(d.skipBare(item)) == end {
 		d.refuseLabel(s, item, end)
 	}
 	d.unexpected(end, "a space or the end of the row")

@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	isBare = byteSet(func(c byte) bool { return c > ' ' && c != 0x7f && strings.IndexByte(`"$=\()[]{}`, c) < 0 })
+	isBare        = byteSet(func(c byte) bool { return c > ' ' && c != 0x7f && strings.IndexByte(`"$=\()[]{}`, c) < 0 })
+	startsLiteral = byteSet(func(c byte) bool { return isDigit(c) || strings.IndexByte("-tfn", c) >= 0 })
 	// stopsSkim holds the bytes that matter for finding the end of a value.
 	stopsSkim = byteSet(func(c byte) bool { return c <= ' ' || strings.IndexByte(`"()[]{}`, c) >= 0 })
 )
@@ -110,7 +111,9 @@ func (d *decoder) skim(p int) int {
 }
 
 // isLiteral reports whether a bare piece is a JSON literal or number.
-func isLiteral(piece []byte) bool {
+func isLiteral(piece []byte) bool { return startsLiteral[piece[0]] && spellsLiteral(piece) }
+
+func spellsLiteral(piece []byte) bool {
 	switch piece[0] {
 	case 't':
 		return string(piece) == "true"
@@ -121,7 +124,7 @@ func isLiteral(piece []byte) bool {
 	case '-':
 		return len(piece) > 1 && isUnsigned(piece[1:])
 	default:
-		return isDigit(piece[0]) && isUnsigned(piece)
+		return isUnsigned(piece)
 	}
 }
 

@@ -20,6 +20,7 @@ type shape struct {
 	// first and last index the decoder's fields. The last is a shapeEnd.
 	first, last  int
 	quotedLabels bool
+	used         bool
 }
 
 type fieldKind uint8
@@ -44,17 +45,18 @@ const (
 // "key":value, for a constant, "key":{ for a group, and "key": for a stop. So
 // all from one field to the next stop is a single copy.
 type field struct {
-	kind     fieldKind
-	level    uint8  // how many groups enclose it
-	isSource bool   // a derived field reads it
-	given    bool   // a row has given it a value
-	supplied bool   // a row has passed this stop without giving it an item
-	tag      uint32 // see labelTag
-	template span
-	stop     int32 // the first stop from here on
-	ranTo    int32 // the furthest field that a copy from here has ended at
-	next     int32 // the field after this one and its own fields
-	name     span  // "key": in snippets
+	kind        fieldKind
+	level       uint8  // how many groups enclose it
+	isSource    bool   // a derived field reads it
+	given       bool   // a row has given it a value
+	supplied    bool   // a row has passed this stop without giving it an item
+	tag         uint32 // see labelTag
+	run         span   // in the template, from here through the stop
+	leadsToItem bool   // the stop is positional, and only bare labels can come first
+	stop        int32  // the first stop from here on
+	ranTo       int32  // the furthest field that a copy from here has ended at
+	next        int32  // the field after this one and its own fields
+	name        span   // "key": in snippets
 
 	key    span  // as spelled, in src
 	parent int32 // the enclosing group, or noField
@@ -211,13 +213,15 @@ func (d *decoder) compile(s *shape) {
 		case constant:
 			d.appendConstant(f.value.text)
 		}
-		f.template = spanOf(start, len(d.template))
+		f.run = spanOf(start, len(d.template))
 	}
 	for i, stop := s.last, s.last; i >= s.first; i-- {
-		if d.fields[i].kind >= positional {
+		f := &d.fields[i]
+		if f.kind >= positional {
 			stop = i
 		}
-		d.fields[i].stop = int32(stop)
+		f.stop, f.run.end = int32(stop), d.fields[stop].run.end
+		f.leadsToItem = d.fields[stop].kind == positional && !s.quotedLabels
 	}
 }
 
@@ -285,7 +289,7 @@ func (d *decoder) shapeNamed(p, end int) *shape {
 func (d *decoder) checkShapes() {
 	for _, s := range d.shapes {
 		name := s.name.of(d.src)
-		if !d.fields[s.last].supplied {
+		if !s.used {
 			d.fail(schemas.CodeUnusedShape, int(s.name.start), "the shape %s is never used", name)
 		}
 		for i, ranTo := s.first, 0; i < s.last; i++ {
