@@ -70,3 +70,10 @@ const (
 	CodeIO               Code = "io"
 	CodeSelfCheck        Code = "self-check"
 )
+
+// Codes for the reading test.
+const (
+	CodeNoQuestions Code = "no-questions"
+	CodeNoAnswers   Code = "no-answers"
+	CodeBadQuizKey  Code = "bad-quiz-key"
+)

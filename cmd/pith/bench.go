@@ -36,5 +36,6 @@ A folder is searched for .json, .jsonl and .ndjson files; - is stdin.`,
 		}
 		return term.write(*out, []byte(results.Table()))
 	})
+	command.AddCommand(quizCommand(term))
 	return command
 }
