@@ -21,7 +21,11 @@ func draw(surveys []survey, seed uint64, count int) []Question {
 			for d := range surveys {
 				pools = append(pools, surveys[(round+t+d)%len(surveys)][questionType])
 			}
-			favour := (questionType == typeUsual || questionType == typeUnusual) && round%3 != 1
+			// Each favoured member has a round, and then any member has one.
+			var favour []string
+			if turn := round % (len(favoured) + 1); turn < len(favoured) && (questionType == typeUsual || questionType == typeUnusual) {
+				favour = favoured[turn : turn+1]
+			}
 			for len(drawn) < count {
 				q, ok := take(pools, favour, random)
 				if !ok {
@@ -47,12 +51,11 @@ func (q Question) givesAway(other Question) bool {
 	return other.Type == typeID && strings.Contains(q.Text, other.Answer)
 }
 
-// take removes a question from the first pool that has one.
-func take(pools []*pool, favour bool, random *rand.Rand) (Question, bool) {
+// take removes a question from the first pool that has one, on the favoured topic if it can.
+func take(pools []*pool, favour []string, random *rand.Rand) (Question, bool) {
 	for _, p := range pools {
-		left := slices.DeleteFunc(slices.Clone(favoured), func(key string) bool { return len(p.questions[key]) == 0 })
-		if favour && len(left) > 0 {
-			return p.take(left, random), true
+		if len(favour) > 0 && len(p.questions[favour[0]]) > 0 {
+			return p.take(favour, random), true
 		}
 	}
 	for _, p := range pools {

@@ -25,7 +25,7 @@ func graph(name string, records int) string {
 			effects = `["io"]`
 		}
 		nodes = append(nodes, fmt.Sprintf(`{"id":"declaration:%s:function:%d","name":"f%[2]d","rank":%s,"effects":%s%s,`+
-			`"at":{"a.b":%[2]d,"span":{"end":%[2]d}},"params":[{"mode":"own"},{"mode":"own"},{"mode":"ref"}]}`,
+			`"at":{"a.b":%[2]d,"span":{"end":%[2]d}},"params":[{"mode":"own","n":1},{"mode":"own","n":2},{"mode":"ref"}]}`,
 			name, i, []string{"1", "1.0", `"1"`, "2"}[i%4], effects, doc))
 	}
 	return `{"module":"` + name + `","nodes":[` + strings.Join(nodes, ",") + `]}`
