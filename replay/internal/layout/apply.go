@@ -40,6 +40,7 @@ type writer struct {
 
 	predicted [gapRules]gap
 	margin    []byte
+	mayChange [256]bool // the bytes at which a unit in a string needs a closer look
 
 	exceptions  string
 	unread      int    // the offset in exceptions of the one after the next
@@ -87,23 +88,32 @@ func (r *Rules) Apply(canonical []byte, exceptions string, size int) (view []byt
 
 // predict sets the gap of each rule, or what stands in for a missing one.
 func (w *writer) predict() {
+	isSequence := bytes.HasSuffix(w.in, []byte("\n"))
+	copy(w.mayChange[:], w.escaped[:])
+	for c := utf8.RuneSelf; c < len(w.mayChange); c++ {
+		w.mayChange[c] = true
+	}
+	w.mayChange['\\'], w.mayChange['/'] = true, w.slash || w.escaped['/']
+	store := make([]byte, 0, 2*grow.Block) // with room after each gap for a block copy
 	for rule, text := range w.gaps {
-		switch isSequence := bytes.HasSuffix(w.in, []byte("\n")); {
+		switch {
 		case w.has[rule]:
 		case (rule == colon || rule == comma) && w.has[indent]:
 			text = []byte(" ")
 		case rule == between || rule == end && isSequence:
 			text = []byte(w.lineEnd())
 		}
-		w.predicted[rule] = gapOf(text)
+		from := len(store)
+		store = append(store, text...)
+		w.predicted[rule] = gapOf(store[from:])
 	}
 }
 
 // tokens writes the canonical form with a gap before each token and one at the end.
 func (w *writer) tokens() {
-	in := w.in
-	stack := make([]container, 0, 32)
-	var top container
+	in, spaceAfterColon := w.in, string(w.predicted[colon].text) == " "
+	stack := make([]container, 1, 32) // the first stands for the outside
+	top := &stack[0]
 	w.gap(0, w.predicted[start])
 	for i := 0; i < len(in); {
 		c := in[i]
@@ -112,19 +122,26 @@ func (w *writer) tokens() {
 			i = w.string(i)
 		case ':':
 			w.out = append(w.out, c)
-			i++
-			w.gap(i, w.predicted[colon])
+			if i++; w.due <= i || !spaceAfterColon {
+				w.gap(i, w.predicted[colon])
+			} else {
+				w.out = append(w.out, ' ')
+			}
 			continue
 		case ',':
 			w.out = append(w.out, c)
-			i++
-			top.comma = w.gap(i, top.comma)
+			if i++; w.due <= i {
+				top.comma = w.exceptionalGap(i)
+			} else {
+				w.write(&top.comma)
+			}
 			continue
 		case '[', '{':
 			w.out = append(w.out, c)
 			if i++; i < len(in) && in[i] != c+2 { // ] and } are two past [ and {
-				stack = append(stack, top)
-				w.open(&top, i)
+				stack = append(stack, container{enclosing: top.enclosing, inObject: top.inObject})
+				top = &stack[len(stack)-1]
+				w.open(top, i)
 				continue
 			}
 			if c == '{' {
@@ -136,8 +153,9 @@ func (w *writer) tokens() {
 			i++
 		case ']', '}':
 			w.out = append(w.out, c)
-			if i++; len(stack) > 0 {
-				top, stack = stack[len(stack)-1], stack[:len(stack)-1]
+			if i++; len(stack) > 1 {
+				stack = stack[:len(stack)-1]
+				top = &stack[len(stack)-1]
 			}
 		case '\n':
 			i++
@@ -147,7 +165,7 @@ func (w *writer) tokens() {
 			for i++; i < len(in) && !endsLiteral[in[i]]; {
 				i++
 			}
-			w.out = append(w.out, in[from:i]...)
+			w.put(in[from:i])
 		}
 
 		// A key or a value has ended, so the next byte tells which gap is due.
@@ -174,8 +192,7 @@ func (w *writer) tokens() {
 
 var endsLiteral = [256]bool{',': true, ']': true, '}': true, '\n': true}
 
-// open writes the opening gap of the container whose first token is at i, and
-// turns top from the enclosing container into that one.
+// open writes the opening gap of top, whose first token is at i.
 func (w *writer) open(top *container, i int) {
 	isObject := w.in[i-1] == '{'
 	rule := array
@@ -224,16 +241,27 @@ func (w *writer) gap(i int, g gap) gap {
 	if w.due <= i {
 		return w.exceptionalGap(i)
 	}
+	w.write(&g)
+	return g
+}
+
+func (w *writer) write(g *gap) {
 	if g.breaks() {
 		w.margin = g.text[g.margin:]
 	}
-	w.room(len(g.text))
-	if len(g.text) == 1 {
-		w.out = append(w.out, g.text[0])
-	} else {
-		w.out = append(w.out, g.text...)
+	w.put(g.text)
+}
+
+// put writes text, which may be part of the output.
+func (w *writer) put(text []byte) {
+	n := len(w.out)
+	if len(text) <= grow.Block && cap(text) >= grow.Block && n+grow.Block <= min(cap(w.out), w.maxBytes) {
+		grow.CopyBlock((*[grow.Block]byte)(w.out[n:n+grow.Block]), (*[grow.Block]byte)(text[:grow.Block]))
+		w.out = w.out[:n+len(text)]
+		return
 	}
-	return g
+	w.room(len(text))
+	w.out = append(w.out, text...)
 }
 
 // line is gap for a prediction made of the line end, a margin and a level of indentation.
@@ -241,23 +269,26 @@ func (w *writer) line(i int, margin []byte, level gap) gap {
 	if w.due <= i {
 		return w.exceptionalGap(i)
 	}
-	lineEnd := w.lineEnd()
-	w.room(len(lineEnd) + len(margin) + len(level.text))
-	out, from := w.out, len(w.out)
+	from := len(w.out)
 	if w.crlf {
-		out = append(out, '\r')
+		w.out = append(w.out, '\r')
 	}
-	out = append(append(append(out, '\n'), margin...), level.text...)
-	g := gap{out[from:], len(lineEnd)}
+	w.out = append(w.out, '\n')
+	g := gap{margin: len(w.out) - from}
+	w.put(margin)
+	if len(level.text) > 0 {
+		w.put(level.text)
+	}
+	g.text = w.out[from:]
 	if level.breaks() {
 		g.margin += len(margin) + level.margin
 	}
-	w.out, w.margin = out, g.text[g.margin:]
+	w.margin = g.text[g.margin:]
 	return g
 }
 
-// room prepares out for n more bytes of gaps. Tokens need no check, since the
-// length of the canonical form bounds them.
+// room prepares out for n more bytes. Single bytes can do without it, since the
+// length of the canonical form bounds their number.
 func (w *writer) room(n int) {
 	if n > min(cap(w.out), w.maxBytes)-len(w.out) {
 		w.grow(int64(n))

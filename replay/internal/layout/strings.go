@@ -21,8 +21,7 @@ func (w *writer) string(i int) int {
 				break
 			}
 			r, size := firstUnit(in[i:closing])
-			w.room(i - copied)
-			w.out = append(w.out, in[copied:i]...)
+			w.put(in[copied:i])
 			if w.due <= i {
 				w.exceptionalUnit(i, r, in[i:i+size])
 			} else {
@@ -33,7 +32,7 @@ func (w *writer) string(i int) int {
 		}
 	}
 	after := min(closing+1, len(in))
-	w.out = append(w.out, in[copied:after]...)
+	w.put(in[copied:after])
 	return after
 }
 
@@ -62,7 +61,7 @@ func closingQuote(in []byte, i int) int {
 // skipUnchanged passes over ASCII characters that no rule rewrites, up to limit.
 func (w *writer) skipUnchanged(i, limit int) int {
 	for n, c := range w.in[i:limit] {
-		if c >= utf8.RuneSelf || c == '\\' || w.escaped[c] || c == '/' && w.slash {
+		if w.mayChange[c] {
 			return i + n
 		}
 	}
