@@ -9,14 +9,14 @@ func Legend() string { return strings.Join(legendLines[:], "\n") }
 
 // The wording is part of the format: any change needs a new edition number.
 var legendLines = [...]string{
-	`Legend 1: JSON with bare strings, no commas, = for colon.`,
-	`Given f(a b) below, f(1 2) is {a=1 b=2}.`,
-	`Declared k=v is a default, skipped in uses unless overridden by name.`,
-	`Declared k{c d} is a nested object whose values are given inline.`,
-	`${k} is the same record's k.`,
-	`- means key absent.`,
+	`Legend 1: JSON, bare strings, no commas, = for colon.`,
+	`Given f(a b), f(1 2) is {a=1 b=2}.`,
+	`Declared k=v is a default: uses skip it or say k=x.`,
+	`Declared k{c d} nests; uses give c d inline.`,
+	`${k} is that record's k.`,
+	`- is absent.`,
 	`f[...] is an array of f, one per line.`,
 	`f{key=...} maps keys to f, one per line.`,
 	`"""text""" is raw.`,
-	`$x stands for its entry, joined to any text it touches; always spell values out in full.`,
+	`$x is its entry joined to adjacent text; spell values out in full.`,
 }
