@@ -50,7 +50,7 @@ func Encode(view []byte, opts Options) ([]byte, error) {
 	if err := checkBinding(opts.Binding, limits); err != nil {
 		return nil, err
 	}
-	w := workspaces.Get().(*workspace) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	w := workspaces.Get().(*workspace)
 	if len(view) <= largestPooledView {
 		defer workspaces.Put(w)
 	}

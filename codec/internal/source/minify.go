@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"fmt"
-	"strings"
 
 	"github.com/pith/pith/codec/internal/lex"
 	"github.com/pith/pith/schemas"
@@ -106,7 +105,8 @@ func (m *minifier) badScalar() error {
 	if len(rest) == 0 {
 		return m.unexpected("a value")
 	}
-	if len(rest) < 5 && strings.Contains(" true false null", " "+string(rest)) && !bytes.ContainsRune(rest, ' ') ||
+	begins := func(literal string) bool { return bytes.HasPrefix([]byte(literal), rest) }
+	if begins("true") || begins("false") || begins("null") ||
 		len(rest) < 1024 && lex.NumberEnd(append(bytes.Clone(rest), '0'), 0) > len(rest) {
 		m.at = len(m.text)
 		return m.unexpected("the rest of a value")

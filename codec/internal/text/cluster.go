@@ -12,15 +12,17 @@ const (
 	// These bounds keep clustering linear on views with very many key lists.
 	mostKeyLists   = 4096
 	mostClusters   = 1 << 14
-	clustersPerKey = 24
-	mergesTried    = 4
+	clustersPerKey = 12
+	mergesTried    = 2
 )
 
 // cluster is a set of objects that could share one declaration.
 type cluster struct {
 	keys    []tree.ID
 	columns []column
-	objects [][]tree.ID
+	// objects are its own, and merged leads to the clusters that joined it.
+	objects []tree.ID
+	merged  *cluster
 	rows    []row
 	weight  int
 	// kindKey is the key on which it was split from others, if it was.
@@ -29,10 +31,16 @@ type cluster struct {
 	plain, best cost
 	// shared is scratch: how many keys it has in common with the cluster being placed.
 	shared int
+
+	// shape is nil if its objects are written with their keys.
+	shape   *shape
+	settled bool
+	holder  holder
 }
 
 func (p *plan) newCluster(objects []tree.ID) *cluster {
-	c := &cluster{keys: p.tree.Keys(p.tree.List(objects[0])), objects: [][]tree.ID{objects}, rows: p.sample(objects)}
+	c := &p.pieces.take(1)[0]
+	c.keys, c.objects, c.rows = p.tree.Keys(p.tree.List(objects[0])), objects, p.sample(objects)
 	c.columns, c.weight = p.columns(c.keys, c.rows), totalWeight(c.rows)
 	c.plain = c.weight * p.plainCost(c.keys)
 	c.best = min(c.plain, p.shapeCost(c.columns, c.weight))
@@ -45,15 +53,15 @@ func (p *plan) findClusters() {
 	var pieces []*cluster
 	for _, objects := range p.objectsByList() {
 		if len(pieces) < mostClusters {
-			pieces = append(pieces, p.splitByKind(p.newCluster(objects), objects)...)
+			pieces = p.appendKinds(pieces, p.newCluster(objects))
 		}
 	}
 	slices.SortStableFunc(pieces, func(a, b *cluster) int { return cmp.Compare(b.weight, a.weight) })
 
-	p.clusters = []*cluster{nil}
-	byKey := map[tree.ID][]*cluster{}
+	p.clusters = append(make([]*cluster, 0, len(pieces)+1), &cluster{})
+	p.byKey = append(p.byKey[:0], keyHolders{})
 	for _, piece := range pieces {
-		home, known := p.merge(piece, byKey)
+		home, known := p.merge(piece)
 		if home == piece {
 			p.clusters = append(p.clusters, piece)
 		}
@@ -62,18 +70,39 @@ func (p *plan) findClusters() {
 			if p.nodes[key].marks&seen != 0 {
 				continue
 			}
+			holders := p.holdersOf(key)
 			// The heaviest clusters stay, and the last place goes to the newest.
-			byKey[key] = append(byKey[key][:min(len(byKey[key]), clustersPerKey-1)], home)
+			holders.count = min(holders.count+1, clustersPerKey)
+			holders.clusters[holders.count-1] = home
 		}
 		p.setMark(known, false)
 	}
+	for _, holders := range p.byKey {
+		p.nodes[holders.key].spelling = 0
+	}
 	for index, c := range p.clusters[1:] {
-		for _, objects := range c.objects {
-			for _, id := range objects {
+		for ; c != nil; c = c.merged {
+			for _, id := range c.objects {
 				p.nodes[id].cluster = uint16(index + 1)
 			}
 		}
 	}
+}
+
+// keyHolders lists some of the clusters that have a key.
+type keyHolders struct {
+	key      tree.ID
+	count    int
+	clusters [clustersPerKey]*cluster
+}
+
+// holdersOf finds a key's list through its spelling, which is not yet in use.
+func (p *plan) holdersOf(key tree.ID) *keyHolders {
+	n := &p.nodes[key]
+	if n.spelling == 0 {
+		n.spelling, p.byKey = uint32(len(p.byKey)), append(p.byKey, keyHolders{key: key})
+	}
+	return &p.byKey[n.spelling]
 }
 
 // objectsByList returns the objects of each key list that could be declared, the most common first.
@@ -85,7 +114,7 @@ func (p *plan) objectsByList() [][]tree.ID {
 			counts[t.List(id)]++
 		}
 		if t.Kind(id) >= tree.Array {
-			p.markUniform(id)
+			p.noteSiblings(id)
 		}
 	}
 	var lists []tree.List
@@ -98,7 +127,7 @@ func (p *plan) objectsByList() [][]tree.ID {
 	buckets := make([][]tree.ID, min(len(lists), mostKeyLists))
 	bucketOf := make([]uint16, t.Lists())
 	for i := range buckets {
-		buckets[i], bucketOf[lists[i]] = make([]tree.ID, 0, counts[lists[i]]), uint16(i+1)
+		buckets[i], bucketOf[lists[i]] = p.ids.take(int(counts[lists[i]]))[:0], uint16(i+1)
 	}
 	for id := tree.ID(1); id <= t.Root; id++ {
 		if t.Kind(id) == tree.Object {
@@ -119,28 +148,45 @@ func (p *plan) worthDeclaring(keys []tree.ID, objects int) bool {
 	return spelled < 3*objects*p.labelsCost(keys) && (objects > 1 || len(keys) <= 128)
 }
 
-func (p *plan) markUniform(container tree.ID) {
+// noteSiblings marks the objects of a container that holds nothing else: they
+// are a table if they share a shape.
+func (p *plan) noteSiblings(container tree.ID) {
 	t := p.tree
 	children := t.Children(container)
 	if len(children) < 2 || t.Kind(container) == tree.Object && len(children) < 4 {
 		return
 	}
+	mark := inUniformList
 	for _, child := range children {
-		if t.Kind(child) != tree.Object || t.List(child) != t.List(children[0]) {
+		if t.Kind(child) != tree.Object {
 			return
+		}
+		if t.List(child) != t.List(children[0]) {
+			mark = inMixedList
 		}
 	}
 	for _, child := range children {
-		p.nodes[child].marks |= inUniformList
+		p.nodes[child].marks |= mark
 	}
+}
+
+// tableBonus is the likely gain from tables if a piece joins a cluster: both
+// stand in lists of mixed key lists, and one's keys hold the other's.
+func (p *plan) tableBonus(c, piece *cluster, united []tree.ID) cost {
+	if p.nodes[c.objects[0]].marks&p.nodes[piece.objects[0]].marks&inMixedList == 0 ||
+		c.kindKey != piece.kindKey || len(united) > max(len(c.keys), len(piece.keys)) {
+		return 0
+	}
+	return piece.weight * (shapeUseCost - tableRowCost)
 }
 
 // merge adds piece to the cluster where it saves most, and returns that cluster
 // and the keys that it had before. It returns piece if it is best left alone.
-func (p *plan) merge(piece *cluster, byKey map[tree.ID][]*cluster) (home *cluster, known []tree.ID) {
-	var near []*cluster
+func (p *plan) merge(piece *cluster) (home *cluster, known []tree.ID) {
+	near := make([]*cluster, 0, 64)
 	for _, key := range piece.keys {
-		for _, c := range byKey[key] {
+		holders := &p.byKey[p.nodes[key].spelling]
+		for _, c := range holders.clusters[:holders.count] {
 			if c.shared++; c.shared == 1 {
 				near = append(near, c)
 			}
@@ -159,12 +205,13 @@ func (p *plan) merge(piece *cluster, byKey map[tree.ID][]*cluster) (home *cluste
 			continue
 		}
 		keys := p.unite(c.keys, piece.keys)
-		if keys == nil || len(keys) > mostFields {
+		// Lists that differ in most of their keys are different things, whatever a merge would save.
+		if keys == nil || len(keys) > mostFields || 2*(len(c.keys)+len(piece.keys)-len(keys)) < min(len(c.keys), len(piece.keys)) {
 			continue
 		}
-		both := cluster{keys: keys, columns: mergeColumns(keys, c.columns, piece.columns), weight: c.weight + piece.weight, plain: c.plain + piece.plain}
+		both := cluster{keys: keys, columns: p.mergeColumns(keys, c.columns, piece.columns), weight: c.weight + piece.weight, plain: c.plain + piece.plain}
 		both.best = p.shapeCost(both.columns, both.weight)
-		if gain := c.best + piece.best - both.best; gain > bestGain {
+		if gain := c.best + piece.best - both.best + p.tableBonus(c, piece, keys); gain > bestGain {
 			best, home, bestGain = both, c, gain
 		}
 	}
@@ -172,7 +219,8 @@ func (p *plan) merge(piece *cluster, byKey map[tree.ID][]*cluster) (home *cluste
 		return piece, nil
 	}
 	known, best.kindKey = home.keys, home.kindKey
-	best.objects, best.rows = append(home.objects, piece.objects...), append(home.rows, piece.rows...)
+	best.objects, best.rows = home.objects, append(home.rows, piece.rows...)
+	best.merged, piece.merged = piece, home.merged
 	*home = best
 	return home, known
 }
@@ -188,8 +236,8 @@ func agreements(a, b []column) (count int) {
 	return count
 }
 
-func mergeColumns(keys []tree.ID, a, b []column) []column {
-	out := make([]column, len(keys))
+func (p *plan) mergeColumns(keys []tree.ID, a, b []column) []column {
+	out := p.summaries.take(len(keys))
 	for i, key := range keys {
 		out[i].key = key
 		if len(a) > 0 && a[0].key == key {

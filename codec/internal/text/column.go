@@ -1,6 +1,10 @@
 package text
 
-import "github.com/pith/pith/codec/internal/tree"
+import (
+	"slices"
+
+	"github.com/pith/pith/codec/internal/tree"
+)
 
 // row is an object, or None, that stands for weight objects of the text.
 type row struct {
@@ -18,13 +22,13 @@ func totalWeight(rows []row) (weight int) {
 }
 
 // Choices made on this many objects of a kind hardly differ from those made on all.
-const sampleSize = 96
+const sampleSize = 48
 
 // sample picks one object from each of at most sampleSize stretches. The place
 // in the stretch varies, so that data with a period is not misjudged.
 func (p *plan) sample(objects []tree.ID) []row {
 	stride := (len(objects) + sampleSize - 1) / sampleSize
-	rows := make([]row, 0, min(len(objects), sampleSize))
+	rows := p.rows.take(min(len(objects), sampleSize))[:0]
 	for start := 0; start < len(objects); start += stride {
 		stretch := min(stride, len(objects)-start)
 		id := objects[start+int(uint32(start)*0x9e3779b1>>16)%stretch]
@@ -72,10 +76,10 @@ func (c column) merged(other column) column {
 	return c
 }
 
-// cells returns, for each key, its value in each row. The keys of every row's
+// cells returns, key after key, its value in each row. The keys of every row's
 // object must be among keys, in the same order.
-func (p *plan) cells(keys []tree.ID, rows []row) [][]tree.ID {
-	all := make([]tree.ID, len(keys)*len(rows))
+func (p *plan) cells(keys []tree.ID, rows []row) []tree.ID {
+	all := p.scratch.take(len(keys) * len(rows))
 	for i, r := range rows {
 		if r.object == tree.None {
 			continue
@@ -89,17 +93,14 @@ func (p *plan) cells(keys []tree.ID, rows []row) [][]tree.ID {
 			all[at*len(rows)+i] = values[k]
 		}
 	}
-	cells := make([][]tree.ID, len(keys))
-	for k := range cells {
-		cells[k] = all[k*len(rows) : (k+1)*len(rows)]
-	}
-	return cells
+	return all
 }
 
 func (p *plan) columns(keys []tree.ID, rows []row) []column {
-	columns := make([]column, len(keys))
-	for k, cells := range p.cells(keys, rows) {
-		columns[k] = summarize(keys[k], cells, rows)
+	defer p.scratch.release(p.scratch.mark())
+	columns, all := p.summaries.take(len(keys)), p.cells(keys, rows)
+	for k, key := range keys {
+		columns[k] = summarize(key, all[k*len(rows):(k+1)*len(rows)], rows)
 	}
 	return columns
 }
@@ -116,7 +117,7 @@ type fieldChoice struct {
 
 func (p *plan) chooseField(c column, weight int, label cost) fieldChoice {
 	absent := weight - c.present
-	best := fieldChoice{positional, tree.None, absent * token}
+	best := fieldChoice{positional, tree.None, absent * absentCost}
 	if !p.allowed.has(defaults) {
 		return best
 	}
@@ -125,7 +126,7 @@ func (p *plan) chooseField(c column, weight int, label cost) fieldChoice {
 	}
 	// A default that fails half of the time would mislead, whatever it saves.
 	if 2*c.topWeight > weight {
-		overrides := (c.present-c.topWeight)*label + absent*(label+token)
+		overrides := (c.present-c.topWeight)*label + absent*(label+absentCost)
 		if with := equalsCost + (1-c.topWeight)*p.useCost(c.top) + overrides; with < best.cost {
 			best = fieldChoice{defaulted, c.top, with}
 		}
@@ -147,33 +148,27 @@ func (p *plan) shapeCost(columns []column, weight int) cost {
 // plainCost is the cost of writing one object with its keys.
 func (p *plan) plainCost(keys []tree.ID) cost { return bracketsCost + p.labelsCost(keys) }
 
-// interleave returns keys that hold both lists in their own orders, or nil if
-// the two disagree about the order.
-func interleave(a, b []tree.ID, contains func(key tree.ID) bool) []tree.ID {
-	out := make([]tree.ID, 0, len(a)+len(b))
-	pending := 0
+// unite returns keys that hold both lists in their own orders, or nil if the two
+// disagree about the order. Neither may repeat a key.
+func (p *plan) unite(a, b []tree.ID) []tree.ID {
+	if isSubsequence(b, a) {
+		return a
+	}
+	p.setMark(a, true)
+	defer p.setMark(a, false)
+	out, pending := p.ids.take(len(a) + len(b))[:0], 0
 	for i, key := range b {
-		if !contains(key) {
+		if p.nodes[key].marks&seen == 0 {
 			continue
 		}
-		at := 0
-		for at < len(a) && a[at] != key {
-			at++
-		}
-		if at == len(a) {
+		at := slices.Index(a, key)
+		if at < 0 {
 			return nil
 		}
 		out = append(append(append(out, a[:at]...), b[pending:i]...), key)
 		a, pending = a[at+1:], i+1
 	}
 	return append(append(out, a...), b[pending:]...)
-}
-
-// unite is interleave for key lists of which b may not repeat a key.
-func (p *plan) unite(a, b []tree.ID) []tree.ID {
-	p.setMark(a, true)
-	defer p.setMark(a, false)
-	return interleave(a, b, func(key tree.ID) bool { return p.nodes[key].marks&seen != 0 })
 }
 
 func (p *plan) setMark(keys []tree.ID, on bool) {

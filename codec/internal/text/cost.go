@@ -16,14 +16,19 @@ type cost = int
 const (
 	token cost = 16
 
-	handleCost   = 2 * token
+	handleCost   = 17 * token / 8
 	entryCost    = 5 * token / 2 // the handle and line end of an entry
-	equalsCost   = 5 * token / 8
+	equalsCost   = token / 2
 	bracketsCost = 5 * token / 4
 	quotesCost   = 3 * token / 2
-	shapeUseCost = token + bracketsCost
+	shapeUseCost = 2 * token
 	tableRowCost = 3 * token / 4
-	declareCost  = 3 * token // the name, brackets and line end of a declaration
+
+	// These are more than the tokens that they take, since each also taxes the reader.
+	declareCost = 5 * token
+	splitCost   = 10 * token
+	absentCost  = 3 * token / 2
+	cutCost     = token / 2
 )
 
 // Shorter strings are easier to read in place than to look up.
@@ -105,7 +110,8 @@ func entryGain(spelled cost, uses int) cost {
 	return uses*(spelled-handleCost) - spelled - entryCost
 }
 
-// estimate gives each node a first cost, before any shape is known.
+// estimate gives each node a first cost, before any shape is known, and finds
+// how often each container would be spelled out.
 func (p *plan) estimate() {
 	t := p.tree
 	listUses := make([]uint32, t.Lists())
@@ -142,12 +148,37 @@ func (p *plan) estimate() {
 			}
 		}
 		n := &p.nodes[id]
-		n.spelled, n.perUse = saturate(spelled), saturate(spelled)
-		if uses := int(n.uses); p.mayName(id) && entryGain(spelled, uses) > 0 {
-			n.perUse = saturate(handleCost + (spelled+entryCost)/uses)
+		if n.spelled = saturate(spelled); entryGain(spelled, int(n.uses)) > 0 && p.mayName(id) {
 			n.marks |= likelyEntry
 		}
 	}
+	p.nodes[t.Root].expected = 1
+	for id := t.Root; id > tree.None; id-- {
+		if t.Kind(id) < tree.Array {
+			continue
+		}
+		n := &p.nodes[id]
+		if entryGain(cost(n.spelled), int(n.expected)) > 0 && p.mayName(id) {
+			n.marks |= likelyEntry
+		}
+		times := uint32(p.timesSpelled(id))
+		for _, child := range t.Children(id) {
+			p.nodes[child].expected += times
+		}
+	}
+}
+
+// timesSpelled returns how often the first estimate expects a container to be written out.
+func (p *plan) timesSpelled(id tree.ID) int {
+	if p.nodes[id].marks&likelyEntry != 0 {
+		return 1
+	}
+	return int(p.nodes[id].expected)
+}
+
+// sharedCost is the cost of one use of a likely entry with its share of the entry.
+func (p *plan) sharedCost(id tree.ID, spelled cost) cost {
+	return handleCost + (spelled+entryCost)/int(max(p.nodes[id].expected, 1))
 }
 
 // mayName reports whether a value is long enough to become an entry.
@@ -155,8 +186,14 @@ func (p *plan) mayName(id tree.ID) bool {
 	return p.allowed.has(handles) && p.tree.Size(id) >= shortestEntry+2
 }
 
-// useCost is what one use of a value costs, with its share of an entry if it will likely have one.
-func (p *plan) useCost(id tree.ID) cost { return cost(p.nodes[id].perUse) }
+// useCost is what one more use of a value costs.
+func (p *plan) useCost(id tree.ID) cost {
+	n := &p.nodes[id]
+	if n.marks&likelyEntry != 0 {
+		return handleCost
+	}
+	return cost(n.spelled)
+}
 
 func (p *plan) labelsCost(keys []tree.ID) (total cost) {
 	for _, key := range keys {
@@ -168,13 +205,13 @@ func (p *plan) labelsCost(keys []tree.ID) (total cost) {
 // spelledCost is the cost of a container under the chosen shapes.
 func (p *plan) spelledCost(id tree.ID) cost {
 	n := &p.nodes[id]
-	if n.marks&refined != 0 || p.tree.Kind(id) < tree.Array || len(p.shapes) == 0 {
+	if n.marks&refined != 0 || p.tree.Kind(id) < tree.Array {
 		return cost(n.spelled)
 	}
 	total := bracketsCost
 	add := func(child tree.ID) {
 		if c := &p.nodes[child]; c.marks&likelyEntry != 0 {
-			total += min(cost(c.perUse), p.spelledCost(child))
+			total += min(p.useCost(child), p.spelledCost(child))
 		} else {
 			total += p.spelledCost(child)
 		}

@@ -10,10 +10,11 @@ func (p *plan) count() {
 		p.nodes[i].uses = 0
 		p.nodes[i].marks &^= isEntry | isTable
 	}
-	for _, s := range p.shapes {
-		s.resetCounts()
+	for s := range p.liveShapes() {
+		s.uses = 0
+		walk(s.fields, func(f *field) { f.supplied, f.present = false, false })
 	}
-	p.gains[handles], p.gains[tables], p.gains[maps] = 0, 0, 0
+	p.gains = [clauses]cost{}
 	p.nodes[t.Root].uses = 1
 	for id := t.Root; id > tree.None; id-- {
 		n := &p.nodes[id]
@@ -51,14 +52,6 @@ func (p *plan) count() {
 	}
 }
 
-// timesSpelled returns how often the last count found a node written out.
-func (p *plan) timesSpelled(id tree.ID) int {
-	if p.nodes[id].marks&isEntry != 0 {
-		return 1
-	}
-	return int(p.nodes[id].uses)
-}
-
 func (p *plan) countRow(s *shape, object tree.ID, times uint32) {
 	s.uses += int(times)
 	base := len(p.items)
@@ -90,7 +83,8 @@ func (p *plan) tableShape(container tree.ID, children []tree.ID, times uint32) *
 			return nil
 		}
 		if gain += rowGain; n.marks&likelyEntry != 0 {
-			gain -= max(0, p.spelledCost(child)-cost(n.perUse))
+			spelled := p.spelledCost(child)
+			gain -= max(0, spelled-p.sharedCost(child, spelled))
 		}
 	}
 	if gain <= 0 {

@@ -69,13 +69,11 @@ func appendHeader(out []byte, src source.Source, binding schemas.Binding) []byte
 }
 
 func (w *writer) declarations() {
-	for _, s := range w.shapes {
-		if s != nil {
-			w.out = append(append(w.out, s.name...), '(')
-			w.fields(s.fields)
-			w.out = append(w.out, ")\n"...)
-			w.used.add(shapes)
-		}
+	for s := range w.liveShapes() {
+		w.out = append(append(w.out, s.name...), '(')
+		w.fields(s.fields)
+		w.out = append(w.out, ")\n"...)
+		w.used.add(shapes)
 	}
 }
 

@@ -1,7 +1,9 @@
 package text
 
 import (
+	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,115 +17,154 @@ const longestName = 40
 // Neutral names say nothing, so they cannot mislead.
 var neutralNames = []string{"item", "record", "entry", "object", "element", "row", "part", "unit", "piece", "member", "datum", "thing"}
 
+// namer hands out names that differ in more than case.
+type namer struct {
+	taken map[string]bool
+	// kindWords counts the kinds that hold each word, and owner gives the kind that is just that word.
+	kindWords map[string]int
+	owner     map[string]string
+}
+
 // nameShapes names each shape after its kind or the key that holds it. The most
 // used choose first, since they gain most from a short name.
 func (p *plan) nameShapes() {
-	var live []*shape
-	for _, s := range p.shapes {
-		if s != nil {
-			live = append(live, s)
-		}
-	}
+	live := slices.Collect(p.liveShapes())
 	if len(live) == 0 {
 		return
 	}
 	slices.SortStableFunc(live, func(a, b *shape) int { return cmp.Compare(b.uses, a.uses) })
-	holders := p.findHolders()
+	p.findHolders()
 
-	// A word that is one shape's whole kind would mislead as the name of another.
-	kinds, owner, wordUses := make([]string, len(live)), map[string]string{}, map[string]int{}
-	for i, s := range live {
-		kinds[i] = p.kindOf(s)
-		owner[strings.ToLower(kinds[i])] = kinds[i]
-		for _, word := range splitWords(kinds[i]) {
-			wordUses[word]++
+	n := namer{make(map[string]bool, len(live)), make(map[string]int, len(live)), make(map[string]string, len(live))}
+	for _, s := range live {
+		s.kind = p.kindOf(s)
+		if lower := strings.ToLower(s.kind); n.owner[lower] == "" {
+			n.owner[lower] = s.kind
+			for word := range words(s.kind) {
+				n.kindWords[word]++
+			}
 		}
 	}
-	taken := map[string]bool{"true": true, "false": true, "null": true, "layout": true, "legend": true}
 	for i, s := range live {
-		offer := func(name string) {
-			lower := strings.ToLower(name)
-			if kind, owned := owner[lower]; s.name == "" && isName(name) && !taken[lower] && (!owned || kind == kinds[i]) {
-				s.name, taken[lower] = name, true
+		for name := range p.candidateNames(s, i, &n) {
+			if n.claim(name, s.kind) {
+				s.name = name
+				break
 			}
 		}
-		base := cmp.Or(kinds[i], holders[s])
-		words := splitWords(base)
-		if s.uses < 2*fewestShapeUses || len(words) == 1 {
-			offer(base)
+	}
+}
+
+func (n *namer) claim(name, kind string) bool {
+	lower := strings.ToLower(name)
+	// A word that is one shape's whole kind would mislead as the name of another.
+	if owner := n.owner[lower]; n.taken[lower] || !isName(name) || owner != "" && owner != kind {
+		return false
+	}
+	n.taken[lower] = true
+	return true
+}
+
+// candidateNames yields names for a shape without end, the best first.
+func (p *plan) candidateNames(s *shape, number int, n *namer) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		base := s.kind
+		if base == "" {
+			base = s.cluster.holder.name(p.tree)
 		}
-		slices.Reverse(words)
-		slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(wordUses[a], wordUses[b]) })
-		for _, word := range words {
-			if len(word) > 2 {
-				offer(word)
+		parts := slices.Collect(words(base))
+		if (s.uses < 2*fewestShapeUses || len(parts) == 1) && !yield(base) {
+			return
+		}
+		// One word is one token. It must be the last, or one that no other kind has.
+		for i, word := range slices.Backward(parts) {
+			if len(word) > 2 && (n.kindWords[word] <= 1 || i == len(parts)-1 && s.kind == "") && !yield(word) {
+				return
 			}
 		}
-		offer(base)
-		if kinds[i] == "" || s.uses > 16*fewestShapeUses {
-			for _, name := range neutralNames {
-				offer(name)
+		if !yield(base) || len(parts) > 1 && !yield(strings.Join(parts[len(parts)-2:], "_")) {
+			return
+		}
+		for _, name := range neutralNames {
+			if (s.kind == "" || s.uses > 16*fewestShapeUses) && !yield(name) {
+				return
 			}
 		}
 		if !isName(base) || len(base) > longestName/2 {
 			base = neutralNames[0]
 		}
-		for _, f := range slices.Backward(s.fields) {
-			for _, word := range splitWords(string(p.tree.Content(f.key))) {
-				if f.kind != omitted {
-					offer(base + "_" + word)
+		for i := len(s.fields) - 1; i >= max(0, len(s.fields)-8); i-- {
+			for word := range words(string(p.tree.Content(s.fields[i].key))) {
+				if s.fields[i].kind != omitted && !yield(base+"_"+word) {
+					return
 				}
 			}
 		}
-		offer(base + strconv.Itoa(i))
-		for n := i; s.name == ""; n += len(live) {
-			offer("shape" + strconv.Itoa(n))
+		for yield(base + strconv.Itoa(number)) {
+			number++
 		}
 	}
 }
 
 // kindOf returns the default that tells what a shape's objects are, or "".
 func (p *plan) kindOf(s *shape) string {
-	best, bestRank := "", 0
-	for _, f := range s.fields {
-		if f.kind != defaulted || !p.isKindName(f.value) {
+	best, bestRank := tree.None, 0
+	for i := range s.fields {
+		f := &s.fields[i]
+		// Objects that override it are of another kind.
+		if f.kind != defaulted || f.overridden || !p.isKindName(f.value) {
 			continue
 		}
 		rank := 0
-		switch strings.ToLower(strings.Trim(string(p.tree.Content(f.key)), "_@$")) {
-		case "type", "typename", "class", "tag", "event", "action", "op":
-			rank = 1
-		case "kind":
+		switch string(bytes.Trim(p.tree.Content(f.key), "_@$")) {
+		case "type", "Type", "typename", "class":
 			rank = 2
-		}
-		if f.key == s.cluster.kindKey {
+		case "kind", "Kind":
 			rank = 3
+		case "label", "tag", "event", "action", "Action", "op", "method", "role":
+			rank = 1
 		}
-		// Objects that override it are of another kind.
-		if rank > bestRank && !f.overridden {
-			best, bestRank = string(p.tree.Content(f.value)), rank
+		if rank > 0 && f.key == s.cluster.kindKey {
+			rank = 4
+		}
+		if rank > bestRank {
+			best, bestRank = f.value, rank
 		}
 	}
-	return best
+	if best == tree.None {
+		return ""
+	}
+	return string(p.tree.Content(best))
 }
 
-// findHolders returns, for shapes whose objects nearly all stand under one key, that key.
-func (p *plan) findHolders() map[*shape]string {
+// holder elects the key that most of a cluster's objects stand under.
+type holder struct {
+	key         tree.ID
+	lead, total int
+	inList      bool
+}
+
+func (h *holder) vote(key tree.ID, inList bool) {
+	if h.total++; h.key == key {
+		h.lead++
+	} else if h.lead--; h.lead < 0 {
+		h.key, h.lead, h.inList = key, 1, inList
+	}
+}
+
+// name returns the key if nearly all objects stand under it, and otherwise "".
+func (h *holder) name(t *tree.Tree) string {
+	switch {
+	case h.total == 0 || 4*h.lead < 3*h.total:
+		return ""
+	case h.inList:
+		return singular(string(t.Content(h.key)))
+	}
+	return string(t.Content(h.key))
+}
+
+func (p *plan) findHolders() {
 	t := p.tree
-	type tally struct {
-		key          tree.ID
-		lead, total  int
-		insideOfList bool
-	}
-	tallies := make([]tally, len(p.shapes))
-	vote := func(object, key tree.ID, insideOfList bool) {
-		v := &tallies[p.nodes[object].cluster]
-		if v.total++; v.key == key {
-			v.lead++
-		} else if v.lead--; v.lead < 0 {
-			v.key, v.lead, v.insideOfList = key, 1, insideOfList
-		}
-	}
 	for id := tree.ID(1); id <= t.Root; id++ {
 		if t.Kind(id) != tree.Object {
 			continue
@@ -134,23 +175,14 @@ func (p *plan) findHolders() map[*shape]string {
 			case t.Kind(value) < tree.Array:
 			case t.Kind(value) == tree.Array || p.nodes[value].marks&isTable != 0:
 				elements := t.Children(value)
-				for _, element := range elements[:min(len(elements), sampleSize)] {
-					vote(element, keys[k], true)
+				for _, element := range elements[:min(len(elements), 8)] {
+					p.clusters[p.nodes[element].cluster].holder.vote(keys[k], true)
 				}
 			case p.nodes[id].marks&isTable == 0:
-				vote(value, keys[k], false)
+				p.clusters[p.nodes[value].cluster].holder.vote(keys[k], false)
 			}
 		}
 	}
-	holders := map[*shape]string{}
-	for index, v := range tallies {
-		if s := p.shapes[index]; s != nil && v.total > 0 && 4*v.lead >= 3*v.total {
-			if holders[s] = string(t.Content(v.key)); v.insideOfList {
-				holders[s] = singular(holders[s])
-			}
-		}
-	}
-	return holders
 }
 
 func singular(plural string) string {
@@ -162,21 +194,23 @@ func singular(plural string) string {
 	return plural
 }
 
-// splitWords returns the words of an identifier in lower case.
-func splitWords(name string) (words []string) {
-	start := 0
-	for i := 0; i <= min(len(name), 2*longestName); i++ {
-		inWord := i < len(name) && lex.IsLetter(name[i])
-		if !inWord || i > start && name[i] < 'a' && name[i-1] >= 'a' {
-			if i > start {
-				words = append(words, strings.ToLower(name[start:i]))
+// words yields the words of an identifier in lower case.
+func words(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for i := 0; i <= min(len(name), 2*longestName); i++ {
+			inWord := i < len(name) && lex.IsLetter(name[i])
+			if inWord && (i == start || name[i] >= 'a' || name[i-1] < 'a') {
+				continue
+			}
+			if i > start && !yield(strings.ToLower(name[start:i])) {
+				return
 			}
 			if start = i; !inWord {
 				start++
 			}
 		}
 	}
-	return words
 }
 
 func isName(name string) bool {
@@ -185,5 +219,5 @@ func isName(name string) bool {
 			return false
 		}
 	}
-	return name != "" && len(name) <= longestName
+	return name != "" && len(name) <= longestName && name != "true" && name != "false" && name != "null"
 }

@@ -44,10 +44,12 @@ var legend = strings.Split(schemas.Legend(), "\n")
 type nodeInfo struct {
 	// uses counts the places where the text holds the value or its handle.
 	uses uint32
+	// expected is the first estimate of uses.
+	expected uint32
 	// spelling indexes the dictionary, for entries and for strings that use one.
-	spelling        uint32
-	spelled, perUse uint16
-	// cluster indexes clusters and shapes, for objects; 0 is none.
+	spelling uint32
+	spelled  uint16
+	// cluster indexes clusters, for objects; the first is for those that have none.
 	cluster uint16
 	marks   marks
 }
@@ -60,6 +62,7 @@ const (
 	isTable
 	likelyEntry   // by the first estimate
 	inUniformList // among siblings that all have its keys
+	inMixedList   // among siblings that are all objects
 	seen          // scratch, clear between calls
 )
 
@@ -71,56 +74,87 @@ type plan struct {
 
 	nodes    []nodeInfo
 	clusters []*cluster
-	shapes   []*shape
 	dictionary
 
 	// items is a stack of the rows that are being read.
 	items []item
+	arenas
+}
+
+type arenas struct {
+	ids        arena[tree.ID]
+	rows       arena[row]
+	summaries  arena[column]
+	fieldLists arena[field]
+	labels     arena[byte]
+	pieces     arena[cluster]
+	byKey      []keyHolders
+	// scratch holds the cells of the columns that are being weighed.
+	scratch arena[tree.ID]
+}
+
+func (p *plan) reset(t *tree.Tree) {
+	nodes := slices.Grow(p.nodes[:0], t.Len())[:t.Len()]
+	clear(nodes)
+	*p = plan{tree: t, allowed: allClauses, nodes: nodes, items: p.items[:0], dictionary: p.emptied(), arenas: p.arenas}
+	p.ids.used, p.rows.used, p.summaries.used, p.fieldLists.used, p.labels.used, p.pieces.used = 0, 0, 0, 0, 0, 0
+	p.nodes[tree.None].spelled = uint16(token)
+}
+
+// choose plans a view. With a legend, it leaves out mechanisms that save less
+// than their clause costs.
+func (p *plan) choose(t *tree.Tree, withLegend bool) {
+	p.reset(t)
+	p.estimate()
+	p.findClusters()
+	for {
+		p.settleShapes()
+		if !withLegend || !p.forbidIdleClauses(shapes, maps) {
+			break
+		}
+	}
+	p.buildDictionary()
+	if withLegend && p.forbidIdleClauses(handles, handles) {
+		for i := range p.nodes {
+			p.nodes[i].spelling = 0
+			p.nodes[i].marks &^= likelyEntry
+		}
+		p.dictionary = p.emptied()
+		p.settleShapes()
+	}
+	p.finishShapes()
+	p.nameShapes()
 }
 
 // Dropping a shape can make another rare. The bound keeps the work linear.
 const mostRecounts = 6
 
-// Above this size a clause of the legend is too small a share to plan again for.
-const smallView = 16 << 10
-
-// choose plans a view, leaving out mechanisms that save less than explaining them costs.
-func (p *plan) choose(t *tree.Tree, withLegend bool) {
-	for allowed := allClauses; ; allowed = p.allowed {
-		p.run(t, allowed)
-		if !withLegend || len(t.Text) > smallView {
-			return
-		}
-		for c := range clauses {
-			if gain := p.gains[c]; gain != 0 && gain < textCost([]byte(legend[c+1])) {
-				p.allowed &^= 1 << c
-			}
-		}
-		if p.allowed == allowed {
-			return
+// settleShapes builds the shapes anew and counts until all that are left pay.
+func (p *plan) settleShapes() {
+	for _, c := range p.clusters {
+		c.shape, c.settled = nil, c.weight < fewestShapeUses || !p.allowed.has(shapes)
+	}
+	p.count()
+	for round := 0; round < mostRecounts && p.dropIdleShapes(); round++ {
+		p.count()
+	}
+	for s := range p.liveShapes() {
+		p.gains[shapes] += s.gain()
+		for c, gain := range s.gains {
+			p.gains[c] += gain * s.uses / s.cluster.weight
 		}
 	}
 }
 
-func (p *plan) run(t *tree.Tree, allowed clauseSet) {
-	nodes := slices.Grow(p.nodes[:0], t.Len())[:t.Len()]
-	clear(nodes)
-	*p = plan{tree: t, allowed: allowed, nodes: nodes, items: p.items[:0], dictionary: p.emptied()}
-	p.nodes[tree.None].spelled, p.nodes[tree.None].perUse = uint16(token), uint16(token)
+// Above this size a clause of the legend is too small a share to plan again for.
+const smallView = 8 << 10
 
-	p.estimate()
-	p.count()
-	if allowed.has(shapes) {
-		p.findClusters()
-		p.buildShapes()
-		p.count()
-		for round := 0; round < mostRecounts && p.dropIdleShapes(); round++ {
-			p.count()
+func (p *plan) forbidIdleClauses(first, last clause) (changed bool) {
+	for c := first; c <= last && len(p.tree.Text) <= smallView; c++ {
+		if gain := p.gains[c]; p.allowed.has(c) && gain != 0 && gain < textCost([]byte(legend[c+1])) {
+			p.allowed &^= 1 << c
+			changed = true
 		}
-		p.finishShapes()
-		p.nameShapes()
 	}
-	if allowed.has(handles) {
-		p.buildDictionary()
-	}
+	return changed
 }

@@ -19,12 +19,12 @@ type phrase struct {
 	// is the i-th that could be; bit 0 is for none.
 	pickedUnder uint32
 
-	// base is the entry that its spelling starts with, and tail the phrase that ends it.
-	base, tail ref
+	// base is the entry that its spelling starts with.
+	base ref
+	// dependents counts the spellings that start with it.
+	dependents uint32
 	handle     uint32
 	named      bool
-	// needed says that something refers to the entry, and isBase that another entry does.
-	needed, isBase bool
 }
 
 func (ph *phrase) size() int { return int(ph.end - ph.start) }
@@ -39,8 +39,9 @@ type forest struct {
 	// savings holds what each possible base takes off a spelling; the first is for none.
 	savings []cost
 	sums    []cost
-	mayNest bool
 	sorter
+	// opened lists the phrases nearly in order, which makes sorting the entries cheap.
+	opened []ref
 }
 
 func (f *forest) text(r ref) []byte { return f.view[f.phrases[r].start:f.phrases[r].end] }
@@ -50,12 +51,9 @@ func (f *forest) add(start, end, uses uint32, spelled cost) ref {
 	return ref(len(f.phrases) - 1)
 }
 
-// choose sets named and base for the phrases from first on and for the prefixes
-// that it adds. Of equal phrases, the later ones get the first as their base.
-// Unless entries may nest, each is spelled in full.
-func (f *forest) choose(first ref, mayNest bool) {
-	f.mayNest = mayNest
-	for root := f.link(f.sorted(f.view, f.phrases, first)); root != 0; root = f.phrases[root].sibling {
+// choose sets named and base for the phrases, which are distinct, and for the prefixes that it adds.
+func (f *forest) choose() {
+	for root := f.link(f.sorted(f.view, f.phrases)); root != 0; root = f.phrases[root].sibling {
 		if ph := &f.phrases[root]; ph.firstChild == 0 {
 			ph.named = entryGain(cost(ph.spelled), int(ph.uses)) > 0
 			continue
@@ -63,9 +61,7 @@ func (f *forest) choose(first ref, mayNest bool) {
 		f.savings, f.sums = append(f.savings[:0], 0), append(f.sums[:0], 0)
 		f.weigh(root, false)
 		f.setNames(root, 1, 0)
-		if mayNest {
-			f.weigh(root, true)
-		}
+		f.weigh(root, true)
 		f.setBases(root, 1, 0, 0, 0)
 	}
 }
@@ -74,19 +70,13 @@ func (f *forest) choose(first ref, mayNest bool) {
 func (f *forest) link(order []sortKey) (roots ref) {
 	var c cutter
 	var open []ref
-	for i := 0; i < len(order); {
-		current := order[i].phrase
+	for i, key := range order {
+		current := key.phrase
 		text, cut := f.text(current), 0
-		for i++; i < len(order); i++ {
-			next := order[i].phrase
-			if string(f.text(next)) != string(text) {
-				cut = c.sharedCut(text, f.text(next))
-				break
-			}
-			f.phrases[current].uses += f.phrases[next].uses
-			f.phrases[next].uses, f.phrases[next].base = 0, current
+		if i+1 < len(order) {
+			cut = c.sharedCut(text, f.text(order[i+1].phrase))
 		}
-		open = append(open, current)
+		open, f.opened = append(open, current), append(f.opened, current)
 		for len(open) > 0 && f.phrases[open[len(open)-1]].size() > cut {
 			child, parent := open[len(open)-1], ref(0)
 			if open = open[:len(open)-1]; len(open) > 0 {
@@ -94,7 +84,7 @@ func (f *forest) link(order []sortKey) (roots ref) {
 			}
 			if start := f.phrases[current].start; f.phrases[parent].size() < cut {
 				parent = f.add(start, start+uint32(cut), 0, textCost(text[:cut]))
-				open = append(open, parent)
+				open, f.opened = append(open, parent), append(f.opened, parent)
 			}
 			if parent == 0 {
 				f.phrases[child].sibling, roots = roots, child
@@ -125,7 +115,7 @@ func (f *forest) weigh(r ref, second bool) {
 	clear(f.sums[base:])
 	canBeBase := choices < deepestPhrase
 	if canBeBase {
-		f.savings, f.sums = append(f.savings, cost(ph.spelled)-handleCost), append(f.sums, 0)
+		f.savings, f.sums = append(f.savings, cost(ph.spelled)-handleCost-cutCost), append(f.sums, 0)
 	}
 	for child := ph.firstChild; child != 0; child = f.phrases[child].sibling {
 		f.weigh(child, second)
@@ -143,8 +133,6 @@ func (f *forest) weigh(r ref, second bool) {
 		passed, picked := uses*spelling+below[i], entryCost+spelling+uses*handleCost+underIt
 		if second {
 			passed, picked = spelling+below[i], cost(ph.spelled)+underIt
-		} else if !f.mayNest {
-			picked += saving
 		}
 		if picked < passed || second && i == 0 {
 			ph.pickedUnder |= 1 << i
@@ -177,7 +165,7 @@ func (f *forest) setBases(r ref, choices, nearest int, full, entry ref) {
 	ph := &f.phrases[r]
 	ph.base = entry
 	if ph.named {
-		inFull := !f.mayNest || ph.pickedUnder>>nearest&1 != 0
+		inFull := ph.pickedUnder>>nearest&1 != 0
 		if ph.base, entry = full, r; inFull {
 			ph.base = 0
 		}
@@ -191,4 +179,25 @@ func (f *forest) setBases(r ref, choices, nearest int, full, entry ref) {
 	for child := ph.firstChild; child != 0; child = f.phrases[child].sibling {
 		f.setBases(child, choices, nearest, full, entry)
 	}
+	// The second pass may have moved away the entries that this one was meant for.
+	base := &f.phrases[ph.base]
+	spelling := cost(ph.spelled)
+	if ph.base != 0 {
+		spelling -= cost(base.spelled) - handleCost
+	}
+	if ph.named = ph.named && entryGain(spelling, int(ph.uses+ph.dependents)) > 0; ph.named {
+		base.dependents++
+	} else {
+		base.dependents += ph.uses + ph.dependents
+	}
+}
+
+// baseOf returns the entry that a phrase starts with, or nil.
+func (f *forest) baseOf(ph *phrase) *phrase {
+	for ph.base != 0 {
+		if ph = &f.phrases[ph.base]; ph.named {
+			return ph
+		}
+	}
+	return nil
 }

@@ -47,21 +47,14 @@ func (p *plan) appendItems(fields []field, object tree.ID, counting bool) {
 	}
 }
 
-func (s *shape) resetCounts() {
-	if s != nil {
-		s.uses = 0
-		walk(s.fields, func(f *field) { f.supplied, f.present = false, false })
-	}
-}
-
 func (s *shape) gain() cost { return s.saving*s.uses/s.cluster.weight - s.declaration }
 
 // dropIdleShapes removes the shapes that the last count found too rare to pay,
 // and reports whether that changes the counts.
 func (p *plan) dropIdleShapes() (changed bool) {
-	for index, s := range p.shapes {
-		if s != nil && s.uses > 0 && (s.uses < fewestShapeUses || s.gain() <= 0) {
-			p.shapes[index], changed = nil, true
+	for s := range p.liveShapes() {
+		if s.uses < fewestShapeUses || s.gain() <= 0 {
+			s.cluster.shape, changed = nil, true
 		}
 	}
 	return changed
@@ -73,11 +66,7 @@ const longestUnlabelledRun = 6
 // finishShapes takes out of the declarations whatever no row needs, which a
 // reader would refuse. The values that the text spells stay the same.
 func (p *plan) finishShapes() {
-	for index, s := range p.shapes {
-		if s == nil || s.uses == 0 {
-			p.shapes[index] = nil
-			continue
-		}
+	for s := range p.liveShapes() {
 		run := 0
 		walk(s.fields, func(f *field) {
 			if !f.present {
@@ -94,9 +83,5 @@ func (p *plan) finishShapes() {
 				f.labelled, run = true, 0
 			}
 		})
-		p.gains[shapes] += s.gain()
-		for c, gain := range s.gains {
-			p.gains[c] += gain * s.uses / s.cluster.weight
-		}
 	}
 }

@@ -1,7 +1,9 @@
 package text
 
 import (
+	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/pith/pith/codec/internal/tree"
@@ -10,6 +12,7 @@ import (
 const (
 	mostFields = 1024
 	// Groups may not make a row wider or deeper than a reader can follow.
+
 	widestGroupedRow = 12
 	deepestGroup     = 8
 )
@@ -48,9 +51,9 @@ type field struct {
 }
 
 type shape struct {
-	name    string
-	fields  []field
-	cluster *cluster
+	name, kind string
+	fields     []field
+	cluster    *cluster
 	// width counts the positional fields.
 	width int
 	uses  int
@@ -59,11 +62,35 @@ type shape struct {
 	gains               [clauses]cost
 }
 
+// shapeOf returns the shape of an object, or nil. It builds shapes on demand,
+// since many clusters end up inside the groups of other shapes.
 func (p *plan) shapeOf(id tree.ID) *shape {
-	if index := p.nodes[id].cluster; int(index) < len(p.shapes) {
-		return p.shapes[index]
+	c := p.clusters[p.nodes[id].cluster]
+	if !c.settled {
+		p.settle(c)
 	}
-	return nil
+	return c.shape
+}
+
+func (p *plan) settle(c *cluster) {
+	s := p.buildShape(c, p.allowed.has(groups))
+	if s == nil {
+		s = p.buildShape(c, false)
+	}
+	if c.settled = true; s.saving > s.declaration {
+		c.shape = s
+	}
+}
+
+// liveShapes yields the shapes that the last count found in use.
+func (p *plan) liveShapes() iter.Seq[*shape] {
+	return func(yield func(*shape) bool) {
+		for _, c := range p.clusters {
+			if c.shape != nil && c.shape.uses > 0 && !yield(c.shape) {
+				return
+			}
+		}
+	}
 }
 
 // walk visits fields in the order of the declaration, the inside of groups included.
@@ -71,17 +98,6 @@ func walk(fields []field, visit func(*field)) {
 	for i := range fields {
 		if visit(&fields[i]); fields[i].kind == group {
 			walk(fields[i].fields, visit)
-		}
-	}
-}
-
-func (p *plan) buildShapes() {
-	p.shapes = make([]*shape, len(p.clusters))
-	for index, c := range p.clusters {
-		if c != nil && c.weight >= fewestShapeUses {
-			if p.shapes[index] = p.buildShape(c, p.allowed.has(groups)); p.shapes[index] == nil {
-				p.shapes[index] = p.buildShape(c, false)
-			}
 		}
 	}
 }
@@ -97,6 +113,7 @@ type builder struct {
 
 // buildShape returns nil if groups would give two fields the same label.
 func (p *plan) buildShape(c *cluster, withGroups bool) *shape {
+	defer p.scratch.release(p.scratch.mark())
 	b := builder{plan: p, shape: &shape{cluster: c, declaration: declareCost}, fieldCount: len(c.keys)}
 	for _, col := range c.columns {
 		if p.chooseField(col, c.weight, p.labelCost(col.key)).kind == positional {
@@ -111,26 +128,35 @@ func (p *plan) buildShape(c *cluster, withGroups bool) *shape {
 	b.fields = b.buildFields(c.keys, c.rows, nil, depth)
 
 	b.width = 0
-	var labels []string
+	hasDots := false
 	walk(b.fields, func(f *field) {
-		if labels = append(labels, string(f.label)); f.kind == positional {
+		if f.kind == positional {
 			b.width++
 		}
+		hasDots = hasDots || bytes.IndexByte(p.tree.Content(f.key), '.') >= 0
 	})
-	if slices.Sort(labels); len(slices.Compact(labels)) < len(labels) {
-		return nil
+	if hasDots && b.fieldCount > len(c.keys) {
+		var labels [][]byte
+		walk(b.fields, func(f *field) { labels = append(labels, f.label) })
+		if slices.SortFunc(labels, bytes.Compare); len(slices.CompactFunc(labels, bytes.Equal)) < len(labels) {
+			return nil
+		}
 	}
 	return b.shape
 }
 
 func (b *builder) buildFields(keys []tree.ID, rows []row, parent *field, depth int) []field {
 	weight := totalWeight(rows)
-	fields := make([]field, len(keys))
-	for k, cells := range b.cells(keys, rows) {
+	fields, all := b.fieldLists.take(len(keys)), b.cells(keys, rows)
+	for k := range keys {
+		cells := all[k*len(rows) : (k+1)*len(rows)]
 		f, col := &fields[k], summarize(keys[k], cells, rows)
 		f.key, f.labelCost = col.key, b.plan.labelCost(col.key)
-		if parent != nil {
-			f.label, f.labelCost = append(slices.Clip(parent.label), '.'), f.labelCost+parent.labelCost-equalsCost
+		if parent == nil {
+			f.label = b.labels.take(b.tree.Size(f.key))[:0]
+		} else {
+			f.label = append(append(b.labels.take(len(parent.label) + 1 + b.tree.Size(f.key))[:0], parent.label...), '.')
+			f.labelCost += parent.labelCost - equalsCost
 		}
 		f.label = appendKeyPiece(f.label, b.tree.Content(f.key))
 		b.declaration += cost(b.nodes[f.key].spelled)
@@ -141,7 +167,7 @@ func (b *builder) buildFields(keys []tree.ID, rows []row, parent *field, depth i
 		if col.topWeight < col.present && depth < deepestGroup && b.tryGroup(f, choice, cells, rows, depth) {
 			continue
 		}
-		if col.topWeight < col.present && b.allowed.has(derivations) {
+		if col.topWeight < col.present && b.allowed.has(derivations) && b.allowed.has(defaults) {
 			b.tryDerivation(f, choice, cells, rows)
 		}
 		if f.kind == defaulted {
@@ -161,7 +187,7 @@ func (b *builder) tryGroup(f *field, otherwise fieldChoice, cells []tree.ID, row
 	if keys == nil || b.fieldCount+len(keys) > mostFields {
 		return false
 	}
-	inner := make([]row, len(rows))
+	inner := b.rows.take(len(rows))
 	gain := otherwise.cost - bracketsCost
 	for i, value := range cells {
 		switch {
@@ -215,13 +241,11 @@ func (p *plan) commonKeys(cells []tree.ID, rows []row) []tree.ID {
 		weight int
 	}
 	const listsTried = 12
-	var lists []tally
-	total := 0
+	lists := make([]tally, 0, listsTried)
 	for i, value := range cells {
 		if p.tree.Kind(value) != tree.Object {
 			continue
 		}
-		total += rows[i].weight
 		list := p.tree.List(value)
 		if at := slices.IndexFunc(lists, func(t tally) bool { return t.list == list }); at >= 0 {
 			lists[at].weight += rows[i].weight
@@ -250,15 +274,15 @@ func (p *plan) nestedCost(object tree.ID) cost {
 	keys, values := p.tree.Members(object)
 	n := &p.nodes[object]
 	own := p.plainCost(keys)
-	if c := p.clusters[n.cluster]; c != nil && c.weight >= fewestShapeUses {
+	if c := p.clusters[n.cluster]; c.weight >= fewestShapeUses {
 		own = c.best / c.weight
 	}
-	if n.marks&isEntry == 0 {
+	if n.marks&likelyEntry == 0 {
 		return own
 	}
 	inside := 0
 	for _, value := range values {
 		inside += p.useCost(value)
 	}
-	return min(own, handleCost+(own+inside+entryCost)/int(n.uses)-inside)
+	return min(own, p.sharedCost(object, own+inside)-inside)
 }

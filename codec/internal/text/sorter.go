@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 )
 
@@ -16,10 +17,10 @@ type sortKey struct {
 // read once a phrase and not once a comparison.
 type sorter struct{ keys []sortKey }
 
-// sorted returns the phrases from first on in byte order, equal ones in their own order.
-func (s *sorter) sorted(view []byte, phrases []phrase, first ref) []sortKey {
-	s.keys = slices.Grow(s.keys[:0], len(phrases)-int(first))
-	for r := first; int(r) < len(phrases); r++ {
+// sorted returns the phrases, which are distinct, in byte order.
+func (s *sorter) sorted(view []byte, phrases []phrase) []sortKey {
+	s.keys = slices.Grow(s.keys[:0], len(phrases))
+	for r := ref(1); int(r) < len(phrases); r++ {
 		s.keys = append(s.keys, sortKey{phrase: r})
 	}
 	sortFrom(view, phrases, s.keys, 0)
@@ -37,12 +38,7 @@ func sortFrom(view []byte, phrases []phrase, keys []sortKey, depth uint32) {
 		if allEqual && uint8(keys[0].word) > 7 {
 			continue
 		}
-		slices.SortFunc(keys, func(a, b sortKey) int {
-			if a.word != b.word {
-				return cmp.Compare(a.word, b.word)
-			}
-			return cmp.Compare(a.phrase, b.phrase)
-		})
+		sortWords(keys, 3*bits.Len(uint(len(keys))))
 		for len(keys) > 0 {
 			n := 1
 			for n < len(keys) && keys[n].word == keys[0].word {
@@ -65,4 +61,42 @@ func leadingWord(text []byte) uint64 {
 		word |= uint64(c) << (56 - 8*i)
 	}
 	return word
+}
+
+// sortWords is a quicksort that keeps equal words together. It is here because
+// slices.SortFunc spends more on calling the comparison than on sorting.
+func sortWords(keys []sortKey, budget int) {
+	for ; len(keys) > 12; budget-- {
+		if budget == 0 {
+			slices.SortFunc(keys, func(a, b sortKey) int { return cmp.Compare(a.word, b.word) })
+			return
+		}
+		a, b, c := keys[0].word, keys[len(keys)/2].word, keys[len(keys)-1].word
+		pivot := max(min(a, b), min(max(a, b), c))
+		less := partition(keys, pivot)
+		if less == 0 {
+			// No word is all ones, since its last byte is a length.
+			keys = keys[partition(keys, pivot+1):]
+			continue
+		}
+		sortWords(keys[:less], budget-1)
+		keys = keys[less:]
+	}
+	for i := 1; i < len(keys); i++ {
+		key, j := keys[i], i
+		for ; j > 0 && keys[j-1].word > key.word; j-- {
+			keys[j] = keys[j-1]
+		}
+		keys[j] = key
+	}
+}
+
+// partition moves the words under a bound to the front, without branching, and counts them.
+func partition(keys []sortKey, bound uint64) (less int) {
+	for i, key := range keys {
+		keys[i], keys[less] = keys[less], key
+		_, borrow := bits.Sub64(key.word, bound, 0)
+		less += int(borrow)
+	}
+	return less
 }

@@ -13,11 +13,12 @@ const (
 	mostKinds        = 256
 )
 
-// splitByKind divides the objects of one key list by the value of a member that
+// appendKinds appends a cluster, or its parts: it divides the objects of one key list by the value of a member that
 // tells their kind, if each kind is cheaper with defaults of its own.
-func (p *plan) splitByKind(whole *cluster, objects []tree.ID) []*cluster {
-	if len(objects) < 2*fewestShapeUses || !p.allowed.has(defaults) {
-		return []*cluster{whole}
+func (p *plan) appendKinds(pieces []*cluster, whole *cluster) []*cluster {
+	objects := whole.objects
+	if len(objects) < 2*fewestShapeUses {
+		return append(pieces, whole)
 	}
 	// Mixed kinds cannot be a table.
 	bestGain, bestColumn, tried := 0, -1, 0
@@ -39,7 +40,7 @@ func (p *plan) splitByKind(whole *cluster, objects []tree.ID) []*cluster {
 		}
 	}
 	if bestColumn < 0 {
-		return []*cluster{whole}
+		return append(pieces, whole)
 	}
 
 	var parts [][]tree.ID
@@ -54,10 +55,10 @@ func (p *plan) splitByKind(whole *cluster, objects []tree.ID) []*cluster {
 		}
 		parts[part] = append(parts[part], id)
 	}
-	pieces := make([]*cluster, len(parts))
-	for i, part := range parts {
-		pieces[i] = p.newCluster(part)
-		pieces[i].kindKey = whole.keys[bestColumn]
+	for _, part := range parts {
+		piece := p.newCluster(part)
+		piece.kindKey = whole.keys[bestColumn]
+		pieces = append(pieces, piece)
 	}
 	return pieces
 }
@@ -75,7 +76,7 @@ func (p *plan) isKindName(id tree.ID) bool {
 // its values hardly repeat.
 func (p *plan) splitGain(whole *cluster, k int) (gain cost, plausible bool) {
 	kindOf := func(r row) tree.ID { return p.tree.Children(r.object)[k] }
-	rows := slices.Clone(whole.rows)
+	rows := append(p.rows.take(len(whole.rows))[:0], whole.rows...)
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(kindOf(a), kindOf(b)), cmp.Compare(a.object, b.object)) })
 	for len(rows) > 0 {
 		n := 1
@@ -84,7 +85,7 @@ func (p *plan) splitGain(whole *cluster, k int) (gain cost, plausible bool) {
 		}
 		if n >= fewestShapeUses {
 			plausible = true
-			gain += max(0, p.costWithin(whole, rows[:n])-p.shapeCost(p.columns(whole.keys, rows[:n]), totalWeight(rows[:n])))
+			gain += max(0, p.costWithin(whole, rows[:n])-splitCost-p.shapeCost(p.columns(whole.keys, rows[:n]), totalWeight(rows[:n])))
 		}
 		rows = rows[n:]
 	}

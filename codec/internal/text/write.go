@@ -139,33 +139,14 @@ func (w *writer) phrase(r ref, alone bool) {
 
 func (w *writer) spellPhrase(r ref, alone bool) {
 	ph, text := &w.phrases[r], w.text(r)
-	tail := w.tailEntry(ph)
-	if ph.base == 0 && tail == 0 {
+	base := w.baseOf(ph)
+	if base == nil {
 		w.piece(text, alone && isMisreadable(text))
 		return
 	}
-	at := w.phrases[ph.base].size()
-	if ph.base != 0 {
-		w.phrase(ph.base, false)
-	}
-	if tail != 0 {
-		tailAt := len(text) - w.phrases[ph.tail].size()
-		w.piece(text[at:tailAt], at > 0 && lex.IsLetter(text[at]))
-		w.phrase(tail, false)
-		at = tailAt + w.phrases[tail].size()
-	}
-	if at < len(text) {
-		w.piece(text[at:], lex.IsLetter(text[at]))
-	}
-}
-
-// tailEntry returns the entry that a phrase's tail starts with, or 0.
-func (w *writer) tailEntry(ph *phrase) ref {
-	r := ph.tail
-	for r != 0 && !w.phrases[r].named {
-		r = w.phrases[r].base
-	}
-	return r
+	w.out = appendHandle(w.out, base.handle)
+	rest := text[base.size():]
+	w.piece(rest, lex.IsLetter(rest[0]))
 }
 
 func (w *writer) piece(text []byte, mustQuote bool) {
@@ -174,8 +155,8 @@ func (w *writer) piece(text []byte, mustQuote bool) {
 		w.out = append(w.out, text...)
 		return
 	}
-	// One escaped line end reads better than a broken line.
-	if escapes := rawSavings(text, needs); escapes > 1 {
+	// An escape or two read better than a broken line.
+	if escapes := rawSavings(text, needs); escapes > 2 {
 		if w.escapes += escapes; w.escapes >= escapesForRaw {
 			w.out = appendRaw(w.out, text)
 			w.used.add(rawStrings)

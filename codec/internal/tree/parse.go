@@ -73,7 +73,8 @@ func (p *Parser) value(at int, place uint32, room int) (ID, int) {
 	if at >= len(text) {
 		return None, at
 	}
-	kind, end := Literal, 0
+	var kind Kind
+	var end int
 	switch text[at] {
 	case '{':
 		return p.object(at, place, room-1)
@@ -82,7 +83,7 @@ func (p *Parser) value(at int, place uint32, room int) (ID, int) {
 	case '"':
 		kind, end = String, lex.CanonicalStringEnd(text, at)
 	case 't', 'f', 'n':
-		end = lex.LiteralEnd(text, at)
+		kind, end = Literal, lex.LiteralEnd(text, at)
 	default:
 		kind, end = Number, lex.NumberEnd(text, at)
 	}
