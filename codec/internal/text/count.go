@@ -62,6 +62,9 @@ func (p *plan) countRow(s *shape, object tree.ID, times uint32) {
 	p.items = p.items[:base]
 }
 
+// Longer rows span many lines, and only a name shows where each starts.
+const longestTableRow = 200 * token
+
 // tableShape returns the shape of a container's rows if a table is its cheapest
 // form. A table cannot use an entry for a whole row.
 func (p *plan) tableShape(container tree.ID, children []tree.ID, times uint32) *shape {
@@ -73,7 +76,7 @@ func (p *plan) tableShape(container tree.ID, children []tree.ID, times uint32) *
 		return nil
 	}
 	s := p.shapeOf(children[0])
-	if s == nil || s.width == 0 {
+	if s == nil || s.width == 0 || len(children) > 1 && cost(p.nodes[children[len(children)/2]].spelled) > longestTableRow {
 		return nil
 	}
 	gain := bracketsCost - shapeUseCost + tableRowCost

@@ -8,6 +8,7 @@ import (
 const (
 	// A container that costs less than this stays on one line.
 	shortContainer = 20 * token
+	longestLine    = 400
 	// Raw pieces start once they would have spared this many escapes, which pays for their clause.
 	escapesForRaw = 10
 )
@@ -61,7 +62,7 @@ func (w *writer) spell(id tree.ID) {
 		w.used.add(form)
 	}
 	w.byte(opening)
-	isLong := cost(w.nodes[id].spelled) > shortContainer || id == w.tree.Root && w.tree.Values > 1
+	isLong := cost(w.nodes[id].spelled) > shortContainer || w.tree.Size(id) > longestLine || id == w.tree.Root && w.tree.Values > 1
 	for i, child := range children {
 		switch {
 		case i == 0:
