@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pith/pith/codec/internal/source"
+	"github.com/pith/pith/codec/internal/spx"
 	"github.com/pith/pith/codec/internal/text"
 	"github.com/pith/pith/codec/internal/tree"
 	"github.com/pith/pith/schemas"
@@ -43,6 +44,9 @@ const largestPooledView = 8 << 20
 // in UTF-8 or in UTF-16 with a byte order mark. Errors are of type
 // [*schemas.Error]. Encode is safe for concurrent use.
 func Encode(view []byte, opts Options) ([]byte, error) {
+	if spx.Writes(opts.Encoding) {
+		return encodeSemaprax(view, opts)
+	}
 	limits := opts.Limits.Effective()
 	if opts.Encoding != "" && opts.Encoding != schemas.Text {
 		return nil, refuse(schemas.CodeUnknownEncoding, "there is no encoding %q", opts.Encoding)

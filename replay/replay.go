@@ -10,6 +10,7 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"github.com/pith/pith/replay/internal/spx"
 	"github.com/pith/pith/replay/internal/text"
 	"github.com/pith/pith/schemas"
 )
@@ -37,7 +38,8 @@ func Recognize(data []byte) (schemas.Encoding, bool) {
 	if text.Recognize(data) {
 		return schemas.Text, true
 	}
-	return "", false
+	encoding := spx.Recognize(data)
+	return encoding, encoding != ""
 }
 
 // Decode replays a projection. It returns the view only if its size, its
@@ -45,18 +47,19 @@ func Recognize(data []byte) (schemas.Encoding, bool) {
 // the projection.
 func Decode(projection []byte, opts Options) (view []byte, header schemas.Header, err error) {
 	result, err := replay(projection, opts)
-	return result.view, result.header, err
+	return result.view, result.header, inWordsOf(projection, err)
 }
 
 // Inspect replays a projection as [Decode] does, and tells where its bytes go.
 //
 // A text always has the parts header, legend, shapes, entries, body and layout,
 // some of which may be empty. Joined, they give the projection, converted to
-// UTF-8 if it was UTF-16. They may share memory with it.
+// UTF-8 if it was UTF-16. They may share memory with it. Semaprax's wires have
+// the parts header, entries and body.
 func Inspect(projection []byte, opts Options) (schemas.Header, []Part, error) {
 	result, err := replay(projection, opts)
 	if err != nil {
-		return schemas.Header{}, nil, err
+		return schemas.Header{}, nil, inWordsOf(projection, err)
 	}
 	return result.header, result.parts(), nil
 }
@@ -100,6 +103,8 @@ func expand(projection []byte, limits schemas.Limits) (replayed, error) {
 	switch encoding, _ := Recognize(projection); encoding {
 	case schemas.Text:
 		return expandText(projection, limits)
+	case schemas.SpxText, schemas.SpxBinary, schemas.SpxModelText:
+		return expandSemaprax(projection, limits)
 	default:
 		return replayed{}, nearMiss(projection)
 	}

@@ -68,7 +68,20 @@ const (
 	CodeUnknownEncoding  Code = "unknown-encoding"
 	CodeUnknownTokenizer Code = "unknown-tokenizer"
 	CodeIO               Code = "io"
+	CodeBinaryToTerminal Code = "binary-to-terminal"
 	CodeSelfCheck        Code = "self-check"
+)
+
+// Codes for Semaprax's wires.
+const (
+	CodeSemapraxLimit Code = "semaprax-limit"
+	CodeNotEncodable  Code = "not-encodable"
+	CodeNotCanonical  Code = "not-canonical"
+)
+
+// Codes for an exchange between two ends.
+const (
+	CodeNoCommonOffer Code = "no-common-offer"
 )
 
 // Codes for the reading test.
