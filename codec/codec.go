@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/pith/pith/codec/internal/binary"
 	"github.com/pith/pith/codec/internal/source"
 	"github.com/pith/pith/codec/internal/spx"
 	"github.com/pith/pith/codec/internal/text"
@@ -27,12 +28,16 @@ type Options struct {
 	Minify bool
 	// NoLegend leaves the legend out of a text, for callers who show the model [schemas.Legend] once.
 	NoLegend bool
+	// Base, if not nil, is an earlier view that the reader has. The result is then a
+	// delta, which replays only with those very bytes. It needs [schemas.Binary].
+	Base []byte
 }
 
 // workspace is the memory that one call works in.
 type workspace struct {
 	parser tree.Parser
 	text   text.Encoder
+	binary binary.Encoder
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -44,11 +49,14 @@ const largestPooledView = 8 << 20
 // in UTF-8 or in UTF-16 with a byte order mark. Errors are of type
 // [*schemas.Error]. Encode is safe for concurrent use.
 func Encode(view []byte, opts Options) ([]byte, error) {
+	if opts.Base != nil && opts.Encoding != schemas.Binary {
+		return nil, refuse(schemas.CodeUnknownEncoding, "only the binary encoding has deltas")
+	}
 	if spx.Writes(opts.Encoding) {
 		return encodeSemaprax(view, opts)
 	}
 	limits := opts.Limits.Effective()
-	if opts.Encoding != "" && opts.Encoding != schemas.Text {
+	if opts.Encoding != "" && opts.Encoding != schemas.Text && opts.Encoding != schemas.Binary {
 		return nil, refuse(schemas.CodeUnknownEncoding, "there is no encoding %q", opts.Encoding)
 	}
 	if err := checkBinding(opts.Binding, limits); err != nil {
@@ -64,6 +72,9 @@ func Encode(view []byte, opts Options) ([]byte, error) {
 	}
 	if len(view) > largestPooledView {
 		w.parser.Trim()
+	}
+	if opts.Encoding == schemas.Binary {
+		return w.binary.Encode(src, opts.Binding, opts.Base)
 	}
 	return w.text.Encode(src, opts.Binding, !opts.NoLegend), nil
 }

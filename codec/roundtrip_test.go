@@ -16,7 +16,7 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-var exactEncodings = []schemas.Encoding{schemas.Text}
+var exactEncodings = []schemas.Encoding{schemas.Text, schemas.Binary}
 
 type failer interface {
 	Helper()

@@ -10,6 +10,7 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"github.com/pith/pith/replay/internal/binary"
 	"github.com/pith/pith/replay/internal/spx"
 	"github.com/pith/pith/replay/internal/text"
 	"github.com/pith/pith/schemas"
@@ -24,6 +25,8 @@ type Options struct {
 	// Digest is empty, or the expected digest as 64 hex digits or the first 32
 	// of them, in either case.
 	Digest string
+	// Base is the view that a delta was made against. Other projections ignore it.
+	Base []byte
 }
 
 // Part is one section of a projection.
@@ -37,6 +40,9 @@ type Part struct {
 func Recognize(data []byte) (schemas.Encoding, bool) {
 	if text.Recognize(data) {
 		return schemas.Text, true
+	}
+	if binary.Recognize(data) {
+		return schemas.Binary, true
 	}
 	encoding := spx.Recognize(data)
 	return encoding, encoding != ""
@@ -54,8 +60,8 @@ func Decode(projection []byte, opts Options) (view []byte, header schemas.Header
 //
 // A text always has the parts header, legend, shapes, entries, body and layout,
 // some of which may be empty. Joined, they give the projection, converted to
-// UTF-8 if it was UTF-16. They may share memory with it. Semaprax's wires have
-// the parts header, entries and body.
+// UTF-8 if it was UTF-16. They may share memory with it. A frame has its header
+// and the streams that it holds. Semaprax's wires have header, entries and body.
 func Inspect(projection []byte, opts Options) (schemas.Header, []Part, error) {
 	result, err := replay(projection, opts)
 	if err != nil {
@@ -78,7 +84,7 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	if size := len(expected); err != nil || size != 0 && size != 16 && size != 32 {
 		return replayed{}, refuse(schemas.CodeBadDigest, "the expected digest %.80q is not 32 or 64 hex digits", opts.Digest)
 	}
-	result, err := expand(projection, opts.Limits.Effective())
+	result, err := expand(projection, opts.Base, opts.Limits.Effective())
 	if err != nil {
 		return replayed{}, err
 	}
@@ -99,10 +105,12 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	return result, nil
 }
 
-func expand(projection []byte, limits schemas.Limits) (replayed, error) {
+func expand(projection, base []byte, limits schemas.Limits) (replayed, error) {
 	switch encoding, _ := Recognize(projection); encoding {
 	case schemas.Text:
 		return expandText(projection, limits)
+	case schemas.Binary:
+		return expandFrame(projection, base, limits)
 	case schemas.SpxText, schemas.SpxBinary, schemas.SpxModelText:
 		return expandSemaprax(projection, limits)
 	default:

@@ -51,6 +51,11 @@ const (
 	CodeExpansion      Code = "expansion"
 	CodeSizeMismatch   Code = "size-mismatch"
 	CodeDigestMismatch Code = "digest-mismatch"
+	CodeUnknownStream  Code = "unknown-stream"
+	CodeBadStream      Code = "bad-stream"
+	CodeBadReference   Code = "bad-reference"
+	CodeMissingBase    Code = "missing-base"
+	CodeWrongBase      Code = "wrong-base"
 )
 
 // Codes for a sound projection that is not the one the caller expected.

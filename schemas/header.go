@@ -12,8 +12,13 @@ const Version = 1
 // Encoding names a form of projection.
 type Encoding string
 
-// Text is the notation for a model's prompt.
-const Text Encoding = "text"
+// Pith's own encodings.
+const (
+	// Text is the notation for a model's prompt.
+	Text Encoding = "text"
+	// Binary is the frame for a cache or a wire.
+	Binary Encoding = "binary"
+)
 
 // Binding says where a view came from. Every field may be empty.
 type Binding struct {
@@ -34,4 +39,6 @@ type Header struct {
 	// Size is the length of the view in bytes.
 	Size int `json:"size"`
 	Binding
+	// Base is the plain SHA-256 of the view that a delta needs, and otherwise nil.
+	Base *Digest `json:"base,omitempty"`
 }

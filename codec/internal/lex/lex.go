@@ -33,6 +33,20 @@ func SpaceEnd(text []byte, at int) int {
 	return at
 }
 
+// CommonPrefixLen returns how many leading bytes a and b share.
+func CommonPrefixLen(a, b []byte) int {
+	n, limit := 0, min(len(a), len(b))
+	for ; n+8 <= limit; n += 8 {
+		if differ := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differ != 0 {
+			return n + bits.TrailingZeros64(differ)/8
+		}
+	}
+	for n < limit && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 // LiteralEnd returns the end of true, false or null.
 func LiteralEnd(text []byte, at int) int {
 	rest := text[at:]

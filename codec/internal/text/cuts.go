@@ -18,7 +18,7 @@ type cutter struct {
 // sharedCut returns the length of the longest prefix of a and b at which both
 // may be cut, or 0. String a must be the b of the previous call.
 func (c *cutter) sharedCut(a, b []byte) int {
-	common := commonPrefixLen(a, b)
+	common := lex.CommonPrefixLen(a, b)
 	for len(c.cuts) > 0 && c.cuts[len(c.cuts)-1] >= common {
 		c.cuts = c.cuts[:len(c.cuts)-1]
 	}
@@ -44,17 +44,6 @@ func (c *cutter) sharedCut(a, b []byte) int {
 		}
 	}
 	return 0
-}
-
-func commonPrefixLen(a, b []byte) int {
-	n, limit := 0, min(len(a), len(b))
-	for n+8 <= limit && string(a[n:n+8]) == string(b[n:n+8]) {
-		n += 8
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
 }
 
 // nextCut returns the first boundary after from, and not after limit, that lies

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pith/pith/codec/internal/lex"
 	"github.com/pith/pith/codec/internal/tree"
 )
 
@@ -74,7 +75,7 @@ func (p *plan) compareEntries(a, b entry) int {
 		return bytes.Compare(p.tree.JSON(a.node), p.tree.JSON(b.node))
 	}
 	x, y := p.text(a.phrase), p.text(b.phrase)
-	common := commonPrefixLen(x, y)
+	common := lex.CommonPrefixLen(x, y)
 	next := func(text []byte) byte {
 		if common == len(text) {
 			return '"'

@@ -9,12 +9,12 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-// checkJSON refuses what is not one JSON value or a sequence of them. A wire
+// CheckJSON refuses what is not one JSON value or a sequence of them. A wire
 // holds raw bytes, so its grammar does not see to that. encoding/json would
 // not do: its nesting limit is fixed.
-func checkJSON(view []byte, maxDepth int) *schemas.Error {
+func CheckJSON(view []byte, maxDepth int) *schemas.Error {
 	if !utf8.Valid(view) {
-		return &schemas.Error{Code: schemas.CodeNotUnicode, Cause: "the wire's view is not UTF-8", Offset: schemas.NoOffset}
+		return &schemas.Error{Code: schemas.CodeNotUnicode, Cause: "the view is not UTF-8", Offset: schemas.NoOffset}
 	}
 	s := scanner{text: view, at: len(view) - len(bytes.TrimPrefix(view, []byte("\ufeff"))), maxDepth: maxDepth}
 	for s.value(0) {
@@ -25,7 +25,7 @@ func checkJSON(view []byte, maxDepth int) *schemas.Error {
 	if s.tooDeep {
 		return &schemas.Error{Code: schemas.CodeTooDeep, Cause: fmt.Sprintf("the view nests deeper than the limit of %d", maxDepth), Offset: schemas.NoOffset}
 	}
-	return &schemas.Error{Code: schemas.CodeJSONSyntax, Cause: fmt.Sprintf("the wire's view is not JSON, from its byte %d on", s.at), Offset: schemas.NoOffset}
+	return &schemas.Error{Code: schemas.CodeJSONSyntax, Cause: fmt.Sprintf("the view is not JSON, from its byte %d on", s.at), Offset: schemas.NoOffset}
 }
 
 type scanner struct {
@@ -61,9 +61,9 @@ func (s *scanner) value(depth int) bool {
 	case s.accept("{"):
 		return s.members("}", depth+1)
 	}
-	// In a sequence, "truefalse" and "01" must not pass for two values.
+	// In a sequence, "truefalse" must not pass for two values.
 	return (s.accept("true") || s.accept("false") || s.accept("null") || s.moveTo(numberEnd(s.text, s.at))) &&
-		!isOneOf(s.text, s.at, "tfn-0123456789")
+		(s.at == len(s.text) || isOneOf(s.text, s.at, " \n\t\r,]}"))
 }
 
 func (s *scanner) members(closer string, depth int) bool {

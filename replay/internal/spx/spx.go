@@ -91,7 +91,7 @@ func Expand(wire []byte, limits schemas.Limits) (Result, error) {
 		}
 	}
 	if r.err == nil {
-		r.err = checkJSON(r.view, limits.Depth)
+		r.err = CheckJSON(r.view, limits.Depth)
 	}
 	if r.err != nil {
 		return Result{}, r.placed()

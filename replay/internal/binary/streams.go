@@ -1,0 +1,168 @@
+package binary
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/pith/pith/schemas"
+)
+
+const (
+	opsKind = 1 + iota
+	numbersKind
+	textKind
+	hexKind
+	layoutKind
+	editsKind
+	insertsKind
+	kinds
+)
+
+var partNames = [kinds]string{"header", "ops", "numbers", "text", "hex", "layout", "edits", "inserts"}
+
+const (
+	stored     = 0
+	compressed = 1
+	// A zstd block of 4 bytes yields at most 128 KiB.
+	bestZstdRatio = 128 << 10 / 4
+)
+
+func mostStreamBytes(viewSize int) int64 { return 5*int64(viewSize) + 256 }
+
+// cursor reads a stream or a segment of one.
+type cursor struct {
+	data []byte
+	at   int
+	// origin is where its stream starts in the frame. Faults are placed there,
+	// since a decompressed byte has no offset of its own.
+	origin int
+}
+
+func (c *cursor) fail(code schemas.Code, format string, args ...any) {
+	refuse(code, c.origin, format, args...)
+}
+
+func (c *cursor) ended() { c.fail(schemas.CodeBadStream, "a stream ends early") }
+
+func (c *cursor) byte() byte {
+	if c.at >= len(c.data) {
+		c.ended()
+	}
+	c.at++
+	return c.data[c.at-1]
+}
+
+func (c *cursor) varint() uint64 {
+	if c.at < len(c.data) && c.data[c.at] < 0x80 {
+		c.at++
+		return uint64(c.data[c.at-1])
+	}
+	return c.longVarint()
+}
+
+func (c *cursor) longVarint() uint64 {
+	value, size := binary.Uvarint(c.data[c.at:])
+	if size == 0 {
+		c.ended()
+	}
+	if size < 0 || c.data[c.at+size-1] == 0 {
+		c.fail(schemas.CodeSyntax, "a varint is too large or not in its shortest form")
+	}
+	c.at += size
+	return value
+}
+
+func unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }
+
+func (c *cursor) take(n uint64) []byte {
+	if n > uint64(len(c.data)-c.at) {
+		c.ended()
+	}
+	c.at += int(n)
+	return c.data[c.at-int(n) : c.at]
+}
+
+// run returns the text up to the next zero byte.
+func (c *cursor) run() []byte {
+	n := bytes.IndexByte(c.data[c.at:], 0)
+	if n < 0 {
+		c.ended()
+	}
+	c.at += n + 1
+	return c.data[c.at-n-1 : c.at-1]
+}
+
+func (c *cursor) finish() {
+	if c.at < len(c.data) {
+		c.fail(schemas.CodeBadStream, "%d bytes of a stream are never used", len(c.data)-c.at)
+	}
+}
+
+// readStreams checks the list of streams, and only then decompresses them.
+func (d *decoder) readStreams(frame []byte, e *envelope) (parts [kinds]Part) {
+	parts[0] = Part{partNames[0], frame[:e.start]}
+	d.streams, d.streamBytes = [kinds]cursor{}, 0
+	var sizes [kinds]int // of those that are compressed
+	first, last, total := 0, 0, 0
+	for c := (cursor{data: frame[:e.end], at: e.start}); c.at < e.end; {
+		c.origin = c.at
+		kind, method, dictionary := int(c.byte()), c.byte(), c.byte()
+		if kind == 0 || kind >= kinds || method > compressed || dictionary != 0 {
+			c.fail(schemas.CodeUnknownStream, "this release knows no stream of kind %d, method %d and dictionary %d", kind, method, dictionary)
+		}
+		size := c.varint()
+		if size > uint64(min(mostStreamBytes(e.Size), 1<<31-1)-int64(d.streamBytes)) {
+			c.fail(schemas.CodeExpansion, "a stream of %d bytes is too large for a view of %d", size, e.Size)
+		}
+		storedSize := size
+		if method == compressed {
+			storedSize, sizes[kind], total = c.varint(), int(size), total+int(size)
+		}
+		d.streams[kind] = cursor{data: c.take(storedSize), origin: c.origin}
+		if kind <= last || size == 0 || size > storedSize*bestZstdRatio {
+			c.fail(schemas.CodeBadStream, "a stream is out of order, empty, or larger than its stored bytes can be")
+		}
+		if last, d.streamBytes = kind, d.streamBytes+int(size); first == 0 {
+			first = kind
+		}
+		parts[kind] = Part{partNames[kind], frame[c.origin:c.at]}
+	}
+	isDelta := first == editsKind && e.Base != nil && e.values == 0 && e.layout == ""
+	if !isDelta && (first != opsKind || last > layoutKind) {
+		refuse(schemas.CodeBadStream, e.start, "the streams are neither columns nor a delta")
+	}
+
+	// zstd is faster with room to write past the end.
+	const room = 64
+	d.unpacked = slices.Grow(d.unpacked[:0], total+room)
+	for kind, size := range sizes {
+		if s := &d.streams[kind]; size > 0 {
+			at := len(d.unpacked)
+			s.data = d.decompress(s, d.unpacked[at:at:at+size+room], size)
+			d.unpacked = d.unpacked[:at+size]
+		} else if len(s.data) == 0 {
+			s.origin = e.start
+		}
+	}
+	return parts
+}
+
+func (d *decoder) decompress(s *cursor, into []byte, size int) []byte {
+	if d.zstd == nil {
+		var err error
+		if d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderLowmem(false)); err != nil {
+			panic(err) // The options are constant.
+		}
+	}
+	data, err := d.zstd.DecodeAll(s.data, into)
+	if err != nil {
+		s.fail(schemas.CodeBadStream, "a stream does not decompress to its %d bytes: %v", size, err)
+	}
+	if len(data) != size {
+		s.fail(schemas.CodeBadStream, "a stream decompresses to %d bytes, not the declared %d", len(data), size)
+	}
+	return data
+}
