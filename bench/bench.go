@@ -19,7 +19,12 @@ type Options struct {
 	Tokenizers []string
 	// KeepLayout encodes each file as it is, and not its minified form.
 	KeepLayout bool
-	Limits     schemas.Limits
+	// Semaprax adds the tokens of Semaprax's text wires, under the first tokenizer.
+	Semaprax bool
+	// Binary adds the bytes and speed of binary and its peers, on each file as
+	// it is. Brotli's share of that takes seconds for each megabyte.
+	Binary bool
+	Limits schemas.Limits
 	// Progress, if set, is told in a few words of each step as it begins.
 	Progress func(step string)
 }
@@ -30,6 +35,7 @@ type Report struct {
 	keepLayout bool
 	// forms[0] is the baseline of every ratio.
 	forms   []form
+	packers []packer
 	sets    []set
 	skipped []skipped
 }
@@ -44,6 +50,12 @@ type file struct {
 	path string
 	// costs follows Report.forms.
 	costs []cost
+	// size is the bytes of the file as it is.
+	size int
+	// wireTokens follows semapraxWires, and packed follows Report.packers. A
+	// figure is 0 where the format cannot hold the file.
+	wireTokens []int
+	packed     []packing
 }
 
 type cost struct {
@@ -78,12 +90,18 @@ func Run(paths []string, opts Options) (*Report, error) {
 		return nil, err
 	}
 
+	if opts.Binary {
+		if report.packers, err = packers(opts.Limits); err != nil {
+			return nil, err
+		}
+	}
+
 	setOf := make(map[string]int)
 	for i, source := range sources {
 		if opts.Progress != nil {
 			opts.Progress(fmt.Sprintf("measuring %d of %d: %s", i+1, len(sources), table.Name(source.path)))
 		}
-		costs, err := measure(source.path, report.forms, counters, opts)
+		measured, err := report.measure(source.path, counters, opts)
 		if err != nil {
 			// Leaving out a file on which Pith fails would flatter the mean.
 			if source.named || schemas.CodeOf(err) == schemas.CodeSelfCheck {
@@ -98,7 +116,7 @@ func Run(paths []string, opts Options) (*Report, error) {
 			report.sets = append(report.sets, set{folder: folder})
 		}
 		in := &report.sets[setOf[folder]]
-		in.files = append(in.files, file{source.path, costs})
+		in.files = append(in.files, measured)
 	}
 	switch {
 	case len(report.sets) > 0:
@@ -112,23 +130,39 @@ func Run(paths []string, opts Options) (*Report, error) {
 
 func about(path string, err error) error { return fmt.Errorf("%s: %w", table.Name(path), err) }
 
-func measure(path string, forms []form, counters []*tokens.Counter, opts Options) ([]cost, error) {
+func (r *Report) measure(path string, counters []*tokens.Counter, opts Options) (file, error) {
 	data, err := input.View(path, opts.Limits)
 	if err != nil {
-		return nil, err
+		return file{}, err
 	}
-	costs := make([]cost, len(forms))
-	for i, form := range forms {
+	f := file{path: path, size: len(data), costs: make([]cost, len(r.forms))}
+	var minified []byte
+	for i, form := range r.forms {
 		encoded, err := form.encode(data, opts)
 		if err != nil {
-			return nil, err
+			return file{}, err
 		}
-		costs[i].bytes = len(encoded)
+		if i == 0 {
+			minified = encoded
+		}
+		f.costs[i].bytes = len(encoded)
 		for _, counter := range counters {
-			costs[i].tokens = append(costs[i].tokens, counter.Count(encoded))
+			f.costs[i].tokens = append(f.costs[i].tokens, counter.Count(encoded))
 		}
 	}
-	return costs, nil
+	if opts.Semaprax {
+		if f.wireTokens, err = countWires(minified, counters[0], opts.Limits); err != nil {
+			return file{}, err
+		}
+	}
+	for _, p := range r.packers {
+		packed, err := p.measure(data, minified)
+		if err != nil {
+			return file{}, err
+		}
+		f.packed = append(f.packed, packed)
+	}
+	return f, nil
 }
 
 // metric picks one figure from a cost.

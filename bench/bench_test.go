@@ -85,8 +85,8 @@ func TestTable(t *testing.T) {
 		tokenizers: []string{"o200k_base"},
 		forms:      forms(),
 		sets: []set{{"d", []file{
-			{"d/a.json", []cost{{4000, []int{1000}}, {1000, []int{125}}}},
-			{"d/b\n.json", []cost{{10, []int{4}}, {10, []int{8}}}},
+			{path: "d/a.json", costs: []cost{{4000, []int{1000}}, {1000, []int{125}}}},
+			{path: "d/b\n.json", costs: []cost{{10, []int{4}}, {10, []int{8}}}},
 		}}},
 		skipped: []skipped{{"c.json", errors.New("why")}},
 	}

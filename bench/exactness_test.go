@@ -50,6 +50,11 @@ func TestSharedFilesReplayExactly(t *testing.T) {
 				if replayed, _, err := replay.Decode(projection, replay.Options{}); err != nil || !bytes.Equal(replayed, view) {
 					t.Errorf("%s: not replayed: %v", form, err)
 				}
+				frame, err := codec.Encode(view, codec.Options{Encoding: schemas.Binary})
+				replayed, header, replayErr := replay.Decode(frame, replay.Options{})
+				if !bytes.Equal(replayed, view) || header.Digest != schemas.Sum(schemas.Binding{}, view) {
+					t.Errorf("%s: binary is not replayed: %v, %v", form, err, replayErr)
+				}
 				if again, err := codec.Encode(view, codec.Options{Minify: true}); err != nil || !bytes.Equal(again, minified) {
 					t.Errorf("%s: layout changes the minified projection: %v", form, err)
 				}
@@ -60,8 +65,8 @@ func TestSharedFilesReplayExactly(t *testing.T) {
 
 func TestSharedBadFilesAreRefused(t *testing.T) {
 	for _, file := range corpus.Files(t, "jsontestsuite/refuse") {
-		for _, minify := range []bool{false, true} {
-			projection, err := codec.Encode(file.Data, codec.Options{Minify: minify})
+		for _, opts := range []codec.Options{{}, {Minify: true}, {Encoding: schemas.Binary}, {Encoding: schemas.SpxText}} {
+			projection, err := codec.Encode(file.Data, opts)
 			refusal, ok := errors.AsType[*schemas.Error](err)
 			if !ok || projection != nil {
 				t.Errorf("%s: not refused: %v", file.Name, err)

@@ -5,6 +5,8 @@ import (
 
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/checked"
+	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/schemas"
 )
 
 // form is one way to write a file down.
@@ -33,4 +35,19 @@ func minifiedJSON(data []byte, opts Options) ([]byte, error) {
 func textProjection(data []byte, opts Options) ([]byte, error) {
 	result, err := checked.Encode(data, codec.Options{Limits: opts.Limits, Minify: !opts.KeepLayout})
 	return result.Projection, err
+}
+
+var semapraxWires = [...]schemas.Encoding{schemas.SpxText, schemas.SpxModelText}
+
+// countWires gives 0 for a wire that cannot hold the view.
+func countWires(view []byte, counter *tokens.Counter, limits schemas.Limits) ([]int, error) {
+	counts := make([]int, len(semapraxWires))
+	for i, encoding := range semapraxWires {
+		result, err := checked.Encode(view, codec.Options{Encoding: encoding, Limits: limits})
+		if schemas.CodeOf(err) == schemas.CodeSelfCheck {
+			return nil, err
+		}
+		counts[i] = counter.Count(result.Projection)
+	}
+	return counts, nil
 }

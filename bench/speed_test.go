@@ -8,24 +8,26 @@ import (
 	"runtime"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/corpus"
 	"github.com/pith/pith/replay"
+	"github.com/pith/pith/schemas"
 )
 
-// window is how long a job is repeated on one file, so that it pays for its
-// own garbage and small files rise above the clock's noise.
-const window = 5 * time.Millisecond
+// sample is a minified file with its text and its binary frame.
+type sample struct {
+	checked.Result
+	frame []byte
+}
 
 // jobs[0] is the baseline.
 var jobs = []struct {
 	name string
-	run  func(checked.Result) error
+	run  func(sample) error
 }{
-	{"unmarshal", func(file checked.Result) error {
+	{"unmarshal", func(file sample) error {
 		for line := range bytes.Lines(file.View) {
 			var value any
 			if err := json.Unmarshal(line, &value); err != nil {
@@ -34,15 +36,23 @@ var jobs = []struct {
 		}
 		return nil
 	}},
-	{"encode", func(file checked.Result) error {
+	{"encode", func(file sample) error {
 		_, err := codec.Encode(file.View, codec.Options{})
 		return err
 	}},
-	{"replay", func(file checked.Result) error {
+	{"replay", func(file sample) error {
 		_, _, err := replay.Decode(file.Projection, replay.Options{})
 		return err
 	}},
-	{"sha256", func(file checked.Result) error {
+	{"binary-encode", func(file sample) error {
+		_, err := codec.Encode(file.View, codec.Options{Encoding: schemas.Binary})
+		return err
+	}},
+	{"binary-replay", func(file sample) error {
+		_, _, err := replay.Decode(file.frame, replay.Options{})
+		return err
+	}},
+	{"sha256", func(file sample) error {
 		runtime.KeepAlive(sha256.Sum256(file.View))
 		return nil
 	}},
@@ -62,15 +72,16 @@ func BenchmarkSpeed(b *testing.B) {
 }
 
 func compareSpeeds(b *testing.B, sources []corpus.File) {
-	files := make([]checked.Result, len(sources))
+	files := make([]sample, len(sources))
 	// seconds[file][job] has one time for each round.
 	seconds := make([][][]float64, len(sources))
 	size := 0
 	for i, source := range sources {
 		var err error
-		if files[i], err = checked.Encode(source.Data, codec.Options{Minify: true}); err != nil {
+		if files[i].Result, err = checked.Encode(source.Data, codec.Options{Minify: true}); err != nil {
 			b.Fatalf("%s: %v", source.Name, err)
 		}
+		files[i].frame = checkedFrame(b, files[i].View, nil)
 		seconds[i] = make([][]float64, len(jobs))
 		size += len(files[i].View)
 	}
@@ -101,16 +112,12 @@ func compareSpeeds(b *testing.B, sources []corpus.File) {
 	}
 }
 
-func timeJob(b *testing.B, run func(checked.Result) error, file checked.Result) float64 {
-	start := time.Now()
-	for runs := 1; ; runs++ {
-		if err := run(file); err != nil {
-			b.Fatal(err)
-		}
-		if elapsed := time.Since(start); elapsed >= window {
-			return elapsed.Seconds() / float64(runs)
-		}
+func timeJob(b *testing.B, run func(sample) error, file sample) float64 {
+	seconds, err := timePerRun(func() error { return run(file) })
+	if err != nil {
+		b.Fatal(err)
 	}
+	return seconds
 }
 
 func median(values []float64) float64 {

@@ -39,7 +39,7 @@ func (r *Report) Table() string {
 	}
 	var rows [][]string
 	for _, s := range r.sets {
-		rows = append(rows, row(table.Name(strings.TrimSuffix(s.folder, string(filepath.Separator))+string(filepath.Separator)),
+		rows = append(rows, row(s.title(),
 			func(form int, c column) string { return r.forms[form].name + " " + c.title },
 			func(int, metric) string { return "ratio" }))
 		for _, f := range s.files {
@@ -60,6 +60,7 @@ func (r *Report) Table() string {
 	}
 	fmt.Fprintf(&text, "JSON is minified. Pith encodes %s, header and legend included; every row was replayed.\nTokens: %s.\n",
 		view, strings.Join(r.tokenizers, ", "))
+	text.WriteString(r.semapraxTable() + r.binaryTables())
 	for _, s := range r.skipped {
 		fmt.Fprintf(&text, "Skipped %v\n", about(s.path, s.reason))
 	}
@@ -67,3 +68,7 @@ func (r *Report) Table() string {
 }
 
 func formatRatio(ratio float64) string { return fmt.Sprintf("%.3f", ratio) }
+
+func (s set) title() string {
+	return table.Name(strings.TrimSuffix(s.folder, string(filepath.Separator)) + string(filepath.Separator))
+}

@@ -1,6 +1,12 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/schemas"
+)
 
 func init() { register(decodeCommand) }
 
@@ -9,17 +15,31 @@ func decodeCommand(term *console) *cobra.Command {
 		Use:   "decode [FILE]",
 		Short: "Replay a projection to the exact bytes of its JSON",
 		Long: `Replay a projection to the exact bytes of its JSON. Nothing is written unless
-the digest and every expectation hold. Input is stdin when FILE is - or absent.`,
+the digest and every expectation hold. A file of several binary frames gives
+their views in turn. Input is stdin when FILE is - or absent.`,
 		Example: "  pith decode data.pith -o data.json",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	expected, out := addExpectationFlags(command), addOutputFlag(command)
 	command.RunE = work(func(args []string) error {
-		view, _, err := expected.replay(term, inputPath(args))
+		var views []byte
+		err := expected.replay(term, inputPath(args), func(view []byte, _ schemas.Header) error {
+			// All views are held until the last is checked, so the limit is on their sum.
+			switch limit := expected.limits.ViewBytes; {
+			case len(view) > limit-len(views):
+				cause := fmt.Sprintf("together, the views are larger than the limit of %d bytes", limit)
+				return &schemas.Error{Code: schemas.CodeViewTooLarge, Cause: cause, Offset: schemas.NoOffset}
+			case views == nil:
+				views = view
+			default:
+				views = append(views, view...)
+			}
+			return nil
+		})
 		if err != nil {
 			return err
 		}
-		return term.write(*out, view)
+		return term.write(*out, views)
 	})
 	return command
 }

@@ -1,6 +1,11 @@
 package main
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/internal/input"
@@ -12,6 +17,7 @@ import (
 type expectations struct {
 	profile, root, revision, digest optional
 	limits                          *schemas.Limits
+	base                            *baseFlag
 }
 
 // optional is a string flag for which empty and absent differ.
@@ -32,7 +38,7 @@ func (o *optional) Set(value string) error {
 }
 
 func addExpectationFlags(command *cobra.Command) *expectations {
-	e := &expectations{limits: addAllLimitFlags(command)}
+	e := &expectations{limits: addAllLimitFlags(command), base: addBaseFlag(command, readBaseUsage)}
 	flags := command.Flags()
 	flags.Var(&e.profile, "profile", "refuse unless the profile is `NAME`")
 	flags.Var(&e.root, "root", "refuse unless the root is `ID`")
@@ -41,27 +47,57 @@ func addExpectationFlags(command *cobra.Command) *expectations {
 	return e
 }
 
-// replay reads the projection at path and replays it.
-func (e *expectations) replay(term *console, path string) ([]byte, schemas.Header, error) {
+// replay reads the projection at path, or its frames in turn, and passes on each view.
+func (e *expectations) replay(term *console, path string, each func([]byte, schemas.Header) error) error {
 	// To replay.Options this means no expectation, so an unset shell variable
 	// would turn the check off.
 	if e.digest.value != nil && *e.digest.value == "" {
-		return nil, schemas.Header{}, &schemas.Error{
+		return &schemas.Error{
 			Code:   schemas.CodeBadDigest,
 			Cause:  "--digest is empty; give 64 hex digits or the first 32",
 			Offset: schemas.NoOffset,
 		}
 	}
+	base, err := e.base.read(term, path, *e.limits)
+	if err != nil {
+		return err
+	}
 	projection, err := term.read(input.Projection, path, *e.limits, "replaying")
 	if err != nil {
-		return nil, schemas.Header{}, err
+		return err
 	}
-	view, header, err := replay.Decode(projection, replay.Options{
+	opts := replay.Options{
 		Limits:   *e.limits,
+		Base:     base,
 		Profile:  e.profile.value,
 		Root:     e.root.value,
 		Revision: e.revision.value,
 		Digest:   e.digest.String(),
-	})
-	return view, header, about(path, err)
+	}
+	if encoding, _ := replay.Recognize(projection); encoding == schemas.Binary {
+		return about(path, replayFrames(projection, opts, each))
+	}
+	view, header, err := replay.Decode(projection, opts)
+	if err != nil {
+		return about(path, err)
+	}
+	return each(view, header)
+}
+
+func replayFrames(frames []byte, opts replay.Options, each func([]byte, schemas.Header) error) error {
+	reader := bytes.NewReader(frames)
+	for number := 1; ; number++ {
+		view, header, err := replay.ReadFrame(reader, opts)
+		if err == nil {
+			err = each(view, header)
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil && number > 1:
+			return fmt.Errorf("frame %d: %w", number, err)
+		case err != nil:
+			return err
+		}
+	}
 }

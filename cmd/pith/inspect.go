@@ -5,6 +5,7 @@ import (
 
 	"github.com/pith/pith/cmd/pith/internal/report"
 	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/replay"
 )
 
 func init() { register(inspectCommand) }
@@ -12,7 +13,7 @@ func init() { register(inspectCommand) }
 func inspectCommand(term *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "inspect [FILE]",
-		Short: "Show a projection's header and where its tokens go",
+		Short: "Show a projection's header and where its bytes and tokens go",
 		Long: `Check a projection, then show its header and the bytes and tokens of each part.
 Input is stdin when FILE is - or absent.`,
 		Example: "  pith encode data.json | pith inspect",
@@ -20,13 +21,18 @@ Input is stdin when FILE is - or absent.`,
 	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	tokenizer, limits, out := addTokenizerFlag(command), addAllLimitFlags(command), addOutputFlag(command)
+	baseFile := addBaseFlag(command, readBaseUsage)
 	command.RunE = work(func(args []string) error {
 		path := inputPath(args)
+		base, err := baseFile.read(term, path, *limits)
+		if err != nil {
+			return err
+		}
 		projection, err := term.read(input.Projection, path, *limits, "inspecting")
 		if err != nil {
 			return err
 		}
-		found, err := report.Inspect(projection, *limits, *tokenizer)
+		found, err := report.Inspect(projection, replay.Options{Limits: *limits, Base: base}, *tokenizer)
 		if err != nil {
 			return about(path, err)
 		}

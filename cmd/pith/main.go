@@ -42,6 +42,9 @@ func run() int {
 	if flag := limitFlagFor[schemas.CodeOf(err)]; command.Flags().Lookup(flag) != nil {
 		fmt.Fprintf(os.Stderr, "The flag --%s sets this limit.\n", flag)
 	}
+	if schemas.CodeOf(err) == schemas.CodeMissingBase {
+		fmt.Fprintln(os.Stderr, "The flag --base takes the view that a delta was made against, or a projection of it that is not a delta.")
+	}
 	return exitRefused
 }
 
@@ -50,13 +53,19 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
+// misuse is wrong usage that shows only once the work has begun.
+type misuse string
+
+func (m misuse) Error() string { return string(m) }
+
 // work makes a command's RunE from a function of its arguments.
 func work(do func(args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		if err := do(args); err != nil {
-			return refusal{err}
+		err := do(args)
+		if _, isMisuse := errors.AsType[misuse](err); isMisuse || err == nil {
+			return err
 		}
-		return nil
+		return refusal{err}
 	}
 }
 

@@ -40,7 +40,7 @@ func Encode(view []byte, opts codec.Options) (Result, error) {
 }
 
 func check(projection, view []byte, opts codec.Options) (schemas.Header, error) {
-	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits})
+	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits, Base: opts.Base})
 	var fault string
 	switch {
 	case err != nil:

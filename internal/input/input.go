@@ -21,21 +21,36 @@ const headBytes = 1 << 20
 
 // View reads a file that may be as large as a view.
 func View(path string, limits schemas.Limits) ([]byte, error) {
-	limit := int64(limits.Effective().ViewBytes)
-	return readFile(path, bounds{
-		limit:    limit,
-		tooLarge: fmt.Sprintf("the input is larger than the limit of %d bytes", limit),
-	})
+	return readFile(path, func([]byte) bounds { return viewBounds(limits) })
 }
 
 // Projection reads a file that should hold a projection. A large one is
 // refused from its first bytes where they show that it would be refused anyway.
 func Projection(path string, limits schemas.Limits) ([]byte, error) {
+	return readFile(path, func([]byte) bounds { return projectionBounds(limits) })
+}
+
+// Either reads a file as [Projection] does if it starts like one, and else as [View] does.
+func Either(path string, limits schemas.Limits) ([]byte, error) {
+	return readFile(path, func(start []byte) bounds {
+		if _, ok := replay.Recognize(start); ok {
+			return projectionBounds(limits)
+		}
+		return viewBounds(limits)
+	})
+}
+
+func viewBounds(limits schemas.Limits) bounds {
+	limit := int64(limits.Effective().ViewBytes)
+	return bounds{limit: limit, tooLarge: fmt.Sprintf("the input is larger than the limit of %d bytes", limit)}
+}
+
+func projectionBounds(limits schemas.Limits) bounds {
 	limits = limits.Effective()
 	// A projection can outgrow its view: a byte may become a six-byte escape.
 	const growth = 6
 	fields := 3 * min(int64(limits.FieldBytes), 1<<30)
-	return readFile(path, bounds{
+	return bounds{
 		limit:    growth*(int64(limits.ViewBytes)+fields) + headBytes,
 		tooLarge: fmt.Sprintf("the input is too large to be a projection of a view of at most %d bytes", limits.ViewBytes),
 		screen: func(head []byte) error {
@@ -47,7 +62,7 @@ func Projection(path string, limits schemas.Limits) ([]byte, error) {
 				return nil
 			}
 		},
-	})
+	}
 }
 
 type bounds struct {
@@ -61,7 +76,10 @@ func (b bounds) exceeded() error {
 	return &schemas.Error{Code: schemas.CodeViewTooLarge, Cause: b.tooLarge, Offset: schemas.NoOffset}
 }
 
-func readFile(path string, b bounds) ([]byte, error) {
+// startBytes is enough to recognise any projection.
+const startBytes = 64
+
+func readFile(path string, choose func(start []byte) bounds) ([]byte, error) {
 	file := os.Stdin
 	if path != Stdin {
 		var err error
@@ -84,7 +102,16 @@ func readFile(path string, b bounds) ([]byte, error) {
 			size = max(0, info.Size()-at)
 		}
 	}
-	return read(file, size, b)
+	start, err := io.ReadAll(io.LimitReader(file, startBytes))
+	if err != nil {
+		return nil, IOError(err)
+	}
+	var source io.Reader = bytes.NewReader(start)
+	// Once it has ended, a terminal would wait for more if it were read again.
+	if len(start) == startBytes {
+		source = io.MultiReader(source, file)
+	}
+	return read(source, size, choose(start))
 }
 
 // read allocates once when size is right. A size of 0 means unknown.

@@ -4,6 +4,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/checked"
@@ -14,17 +15,62 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
+// IsBinary tells whether an encoding is not text, so that it has no tokens.
+func IsBinary(encoding schemas.Encoding) bool {
+	return encoding == schemas.Binary || encoding == schemas.SpxBinary
+}
+
+// BindingWarning returns a warning if a projection's binding was protected
+// neither by its digest nor by the caller's expectations, and otherwise "".
+func BindingWarning(encoding schemas.Encoding, expected replay.Options) string {
+	if encoding == schemas.Text || encoding == schemas.Binary {
+		return ""
+	}
+	var missing []string
+	for i, value := range [...]*string{expected.Profile, expected.Root, expected.Revision} {
+		if value == nil {
+			missing = append(missing, [...]string{"--profile", "--root", "--revision"}[i])
+		}
+	}
+	if missing == nil {
+		return ""
+	}
+	return "pith: warning: a Semaprax digest does not cover the binding, so it was copied unchecked; to check it, give the values you expect with " +
+		strings.Join(missing, ", ") + "\n"
+}
+
 // Stats compares a projection with its input and with that input minified.
-func Stats(original, projection []byte, limits schemas.Limits, tokenizer string) (string, error) {
+func Stats(original []byte, result checked.Result, limits schemas.Limits, tokenizer string) (string, error) {
+	minified, err := codec.Minify(original, limits)
+	if err != nil {
+		return "", err
+	}
+	if IsBinary(result.Header.Encoding) {
+		return byteStats(len(original), len(minified), result), nil
+	}
+	return tokenStats(original, minified, result, tokenizer)
+}
+
+func byteStats(before, plain int, result checked.Result) string {
+	name, after := "projection", len(result.Projection)
+	if result.Header.Base != nil {
+		name = "delta"
+	}
+	stats := table.Format([][]string{{"", "bytes"}, {"input", table.Count(before)}, {"minified", table.Count(plain)}, {name, table.Count(after)}})
+	stats += fmt.Sprintf("The %s takes %s of the input's bytes and %s of minified JSON's.\n", name, percent(after, before), percent(after, plain))
+	if after > before {
+		stats += "This input grew: it is too small, or repeats too little, to pay for the framing.\n"
+	}
+	return stats
+}
+
+func tokenStats(original, minified []byte, result checked.Result, tokenizer string) (string, error) {
+	projection := result.Projection
 	counter, err := tokens.Load(tokenizer)
 	if err != nil {
 		return "", err
 	}
 	text, err := input.Text(original)
-	if err != nil {
-		return "", err
-	}
-	minified, err := codec.Minify(original, limits)
 	if err != nil {
 		return "", err
 	}
@@ -37,7 +83,10 @@ func Stats(original, projection []byte, limits schemas.Limits, tokenizer string)
 	})
 	stats += fmt.Sprintf("The projection costs %s of the input's tokens and %s of minified JSON's (%s).\n",
 		percent(after, before), percent(after, plain), tokenizer)
-	const advice = "it is too small, or repeats too little, to pay for the header and legend."
+	advice := "it is too small, or repeats too little, to pay for the header and legend."
+	if result.Header.Encoding != schemas.Text {
+		advice = "Semaprax's wires save tokens only on long strings that repeat."
+	}
 	if after > before {
 		stats += "This input grew: " + advice + " Send the JSON instead.\n"
 	} else if after > plain {

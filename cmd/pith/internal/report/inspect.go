@@ -17,14 +17,15 @@ import (
 // JSON form is the output of "pith inspect --json".
 type Inspection struct {
 	schemas.Header
-	Tokenizer string `json:"tokenizer"`
+	Tokenizer string `json:"tokenizer,omitempty"`
 	cost
 	Parts []part `json:"parts"`
 }
 
 type cost struct {
-	Bytes  int `json:"bytes"`
-	Tokens int `json:"tokens"`
+	Bytes int `json:"bytes"`
+	// Tokens is nil for binary.
+	Tokens *int `json:"tokens,omitempty"`
 }
 
 type part struct {
@@ -33,10 +34,17 @@ type part struct {
 }
 
 // Inspect replays a projection and measures its parts.
-func Inspect(projection []byte, limits schemas.Limits, tokenizer string) (*Inspection, error) {
-	header, parts, err := replay.Inspect(projection, replay.Options{Limits: limits})
+func Inspect(projection []byte, opts replay.Options, tokenizer string) (*Inspection, error) {
+	header, parts, err := replay.Inspect(projection, opts)
 	if err != nil {
 		return nil, err
+	}
+	found := &Inspection{Header: header, cost: cost{Bytes: len(projection)}}
+	for _, p := range parts {
+		found.Parts = append(found.Parts, part{p.Name, cost{Bytes: len(p.Data)}})
+	}
+	if IsBinary(header.Encoding) {
+		return found, nil
 	}
 	counter, err := tokens.Load(tokenizer)
 	if err != nil {
@@ -46,9 +54,9 @@ func Inspect(projection []byte, limits schemas.Limits, tokenizer string) (*Inspe
 	if err != nil {
 		return nil, err
 	}
-	found := &Inspection{Header: header, Tokenizer: tokenizer, cost: cost{len(projection), counter.Count(text)}}
-	for _, p := range parts {
-		found.Parts = append(found.Parts, part{p.Name, cost{len(p.Data), counter.Count(p.Data)}})
+	found.Tokenizer, found.Tokens = tokenizer, new(counter.Count(text))
+	for i, p := range parts {
+		found.Parts[i].Tokens = new(counter.Count(p.Data))
 	}
 	return found, nil
 }
@@ -66,21 +74,37 @@ func (i *Inspection) JSON() ([]byte, error) {
 // Table returns the inspection for a person.
 func (i *Inspection) Table() string {
 	var text strings.Builder
-	for _, field := range [][2]string{
+	fields := [][2]string{
 		{"encoding", fmt.Sprintf("%s, version %d", i.Encoding, i.Version)},
 		{"digest", i.Digest.String()},
 		{"size", table.Count(i.Size) + " bytes"},
 		{"profile", table.Name(i.Profile)},
 		{"root", table.Name(i.Root)},
 		{"revision", table.Name(i.Revision)},
-		{"tokenizer", i.Tokenizer},
-	} {
+	}
+	if i.Base != nil {
+		fields = append(fields, [2]string{"base", i.Base.String()})
+	}
+	if i.Tokens != nil {
+		fields = append(fields, [2]string{"tokenizer", i.Tokenizer})
+	}
+	for _, field := range fields {
 		fmt.Fprintf(&text, "%-10s %s\n", field[0], field[1])
+	}
+	return text.String() + table.Format(i.partRows())
+}
+
+func (i *Inspection) partRows() [][]string {
+	if i.Tokens == nil {
+		rows := [][]string{nil, {"part", "bytes", "share"}}
+		for _, p := range i.Parts {
+			rows = append(rows, []string{p.Name, table.Count(p.Bytes), percent(p.Bytes, i.Bytes)})
+		}
+		return append(rows, []string{"whole", table.Count(i.Bytes)})
 	}
 	rows := [][]string{nil, {"part", "bytes", "tokens", "share"}}
 	for _, p := range i.Parts {
-		rows = append(rows, []string{p.Name, table.Count(p.Bytes), table.Count(p.Tokens), percent(p.Tokens, i.Tokens)})
+		rows = append(rows, []string{p.Name, table.Count(p.Bytes), table.Count(*p.Tokens), percent(*p.Tokens, *i.Tokens)})
 	}
-	rows = append(rows, []string{"whole", table.Count(i.Bytes), table.Count(i.Tokens)})
-	return text.String() + table.Format(rows)
+	return append(rows, []string{"whole", table.Count(i.Bytes), table.Count(*i.Tokens)})
 }
