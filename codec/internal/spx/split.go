@@ -26,8 +26,8 @@ type token struct {
 func split(view []byte) ([]token, map[string]*literal, error) {
 	var tokens []token
 	literals := make(map[string]*literal)
-	for start, end := 0, 0; start < len(view); start = end {
-		end = tokenEnd(view, start)
+	for start := 0; start < len(view); start = int(tokens[len(tokens)-1].end) {
+		end := tokenEnd(view, start)
 		if end-start > maxPiece {
 			return nil, nil, overLimit("bytes in one string or between two", end-start, maxPiece, start)
 		}
