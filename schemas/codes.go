@@ -95,3 +95,21 @@ const (
 	CodeNoAnswers   Code = "no-answers"
 	CodeBadQuizKey  Code = "bad-quiz-key"
 )
+
+// Codes for sources, graphs and views.
+const (
+	CodeUnknownSource  Code = "unknown-source"
+	CodeBadSource      Code = "bad-source"
+	CodeBadGraph       Code = "bad-graph"
+	CodeDuplicateID    Code = "duplicate-id"
+	CodeUnknownProfile Code = "unknown-profile"
+	CodeBadQuery       Code = "bad-query"
+	CodeUnknownRoot    Code = "unknown-root"
+	CodeAmbiguousRoot  Code = "ambiguous-root"
+	CodeHandleAsID     Code = "handle-as-id"
+	CodeNoMatch        Code = "no-match"
+	CodeBudgetTooSmall Code = "budget-too-small"
+	CodeStaleRevision  Code = "stale-revision"
+	CodeForgedView     Code = "forged-view"
+	CodeCannotRemake   Code = "cannot-regenerate"
+)

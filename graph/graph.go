@@ -1,0 +1,234 @@
+// Package graph is the one model of every source: nodes with stable IDs and
+// typed edges, in canonical order, under a revision that is a digest of them.
+//
+// Its subpackages produce graphs, and package load picks the right one for a source.
+package graph
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/schemas"
+)
+
+// Schema names this version of a graph's JSON.
+const Schema = "pith.graph.v1"
+
+// Graph is the canonical graph of one or more sources. Do not change one: make another with [New].
+type Graph struct {
+	Schema string `json:"schema"`
+	// Revision is 32 hex digits. It is the same in any folder and with either line end.
+	Revision string   `json:"revision"`
+	Origins  []Origin `json:"origins"`
+	// Nodes are in byte order of their IDs.
+	Nodes []Node `json:"nodes"`
+}
+
+// Origin says how a part of a graph was made.
+type Origin struct {
+	// Producer is a name and a version, such as "go/1". The version rises whenever
+	// the same source would give another graph.
+	Producer string `json:"producer"`
+	// Revision is the source's own, if it has one.
+	Revision string `json:"revision,omitempty"`
+	Build    Build  `json:"build,omitzero"`
+	// Extra is a JSON object with what the source says about itself beyond this model.
+	Extra json.RawMessage `json:"extra,omitempty"`
+}
+
+// Build is the context in which Go code was read.
+type Build struct {
+	GOOS   string `json:"goos,omitempty"`
+	GOARCH string `json:"goarch,omitempty"`
+	// Tags are sorted and joined by commas.
+	Tags string `json:"tags,omitempty"`
+	// Go is the language and library version, such as "go1.26.8".
+	Go string `json:"go,omitempty"`
+}
+
+// New takes over its arguments, puts them in canonical order and computes the
+// revision. Nodes that share an ID must be equal, unless all but one are external.
+func New(origins []Origin, nodes []Node) (*Graph, error) {
+	for i := range origins {
+		if err := compact(&origins[i].Extra); err != nil {
+			return nil, refuse(schemas.CodeBadGraph, "the extra of origin %q: %v", origins[i].Producer, err)
+		}
+	}
+	slices.SortFunc(origins, func(a, b Origin) int { return bytes.Compare(a.appendFramed(nil), b.appendFramed(nil)) })
+	origins = slices.CompactFunc(origins, func(a, b Origin) bool { return reflect.DeepEqual(a, b) })
+
+	// Nodes are large, so pointers are sorted.
+	order := make([]*Node, len(nodes))
+	for i := range nodes {
+		if err := nodes[i].normalize(); err != nil {
+			return nil, err
+		}
+		order[i] = &nodes[i]
+	}
+	slices.SortFunc(order, compareNodes)
+	g := &Graph{Schema: Schema, Origins: append([]Origin{}, origins...), Nodes: make([]Node, 0, len(nodes))}
+	for _, n := range order {
+		if last := len(g.Nodes) - 1; last < 0 || g.Nodes[last].ID != n.ID {
+			g.Nodes = append(g.Nodes, *n)
+		} else if !n.External && !bytes.Equal(n.appendFramed(nil), g.Nodes[last].appendFramed(nil)) {
+			return nil, refuse(schemas.CodeDuplicateID, "two different nodes have the ID %q%s", n.ID, places(&g.Nodes[last], n))
+		}
+	}
+	g.resolveClaims()
+	g.Revision = g.digest()
+	return g, nil
+}
+
+// compareNodes puts a node before the external ones that stand for it.
+func compareNodes(a, b *Node) int {
+	switch order := strings.Compare(a.ID, b.ID); {
+	case order != 0:
+		return order
+	case a.External == b.External:
+		return bytes.Compare(a.appendFramed(nil), b.appendFramed(nil))
+	case a.External:
+		return 1
+	}
+	return -1
+}
+
+func places(a, b *Node) string {
+	if len(a.Sources) == 0 || len(b.Sources) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", at %s:%d and %s:%d", a.Sources[0].File, a.Sources[0].Line, b.Sources[0].File, b.Sources[0].Line)
+}
+
+// Merge returns one graph of several, whatever their order. It leaves them as they are.
+func Merge(graphs ...*Graph) (*Graph, error) {
+	if len(graphs) == 1 {
+		return graphs[0], nil
+	}
+	var origins []Origin
+	var nodes []Node
+	for _, g := range graphs {
+		origins, nodes = append(origins, g.Origins...), append(nodes, g.Nodes...)
+	}
+	return New(origins, nodes)
+}
+
+// Node returns the node with an ID, or nil.
+func (g *Graph) Node(id string) *Node {
+	low, high := 0, len(g.Nodes)
+	for low < high {
+		if middle := (low + high) / 2; g.Nodes[middle].ID < id {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == len(g.Nodes) || g.Nodes[low].ID != id {
+		return nil
+	}
+	return &g.Nodes[low]
+}
+
+// normalize writes only to memory that is not yet canonical, so that the nodes
+// of a finished graph can be merged while others read them.
+func (n *Node) normalize() error {
+	if n.ID == "" || n.Kind == "" {
+		return refuse(schemas.CodeBadGraph, "a node lacks its ID or its kind (%q, %q)", n.ID, n.Kind)
+	}
+	if err := compact(&n.Extra); err != nil {
+		return refuse(schemas.CodeBadGraph, "the extra of node %q: %v", n.ID, err)
+	}
+	if !(n.Confidence >= 0 && n.Confidence <= 1) {
+		return refuse(schemas.CodeBadGraph, "the confidence of node %q is not from 0 to 1", n.ID)
+	}
+	n.repairText()
+	n.Aliases, n.Tags, n.Effects = sortedSet(n.Aliases), sortedSet(n.Tags), sortedSet(n.Effects)
+	for relation, targets := range n.Edges {
+		if len(targets) == 0 {
+			delete(n.Edges, relation)
+		} else if !isSortedSet(targets) {
+			n.Edges[relation] = sortedSet(targets)
+		}
+	}
+	n.sortDiagnostics()
+	return nil
+}
+
+func (n *Node) sortDiagnostics() {
+	if len(n.Diagnostics) > 1 {
+		n.Diagnostics = slices.Compact(slices.SortedFunc(slices.Values(n.Diagnostics), func(a, b Diagnostic) int {
+			return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+		}))
+	}
+}
+
+func isSortedSet(values []string) bool {
+	for i := 1; i < len(values); i++ {
+		if values[i-1] >= values[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func sortedSet(values []string) []string {
+	if isSortedSet(values) {
+		return values
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+const unknownRequirement = "unknown-requirement"
+
+// resolveClaims points each claim on a requirement at the node that has that ID
+// or alias. A claim that names nothing keeps its edge, since a later merge may
+// bring the requirement, and gets a diagnostic until then.
+func (g *Graph) resolveClaims() {
+	var byAlias map[string]string
+	for i := range g.Nodes {
+		n := &g.Nodes[i]
+		if len(n.Edges[Fulfills]) == 0 {
+			continue
+		}
+		if byAlias == nil {
+			byAlias = g.aliases()
+		}
+		n.Diagnostics = slices.DeleteFunc(slices.Clone(n.Diagnostics), func(d Diagnostic) bool { return d.Code == unknownRequirement })
+		var targets []string
+		for _, id := range n.Edges[Fulfills] {
+			if g.Node(id) == nil {
+				id = cmp.Or(byAlias[id], id)
+			}
+			if targets = append(targets, id); g.Node(id) == nil {
+				d := Diagnostic{Code: unknownRequirement, Message: fmt.Sprintf("no source has the requirement %q", id)}
+				if len(n.Sources) > 0 {
+					d.File, d.Line = n.Sources[0].File, n.Sources[0].Line
+				}
+				n.Diagnostics = append(n.Diagnostics, d)
+			}
+		}
+		n.Edges = maps.Clone(n.Edges)
+		n.Edges[Fulfills] = sortedSet(targets)
+		n.sortDiagnostics()
+	}
+}
+
+func (g *Graph) aliases() map[string]string {
+	byAlias := map[string]string{}
+	for i := range g.Nodes {
+		for _, alias := range g.Nodes[i].Aliases {
+			byAlias[alias] = cmp.Or(byAlias[alias], g.Nodes[i].ID)
+		}
+	}
+	return byAlias
+}
+
+func refuse(code schemas.Code, format string, args ...any) error {
+	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
+}

@@ -1,0 +1,117 @@
+package graph
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pith/pith/schemas"
+)
+
+// Read returns a graph from its JSON, and refuses one whose revision does not match its content.
+func Read(data []byte) (*Graph, error) {
+	var saved Graph
+	err := json.Unmarshal(data, &saved)
+	if strings.HasPrefix(saved.Schema, "pith.graph.") && saved.Schema != Schema {
+		return nil, refuse(schemas.CodeUnknownVersion, "the graph is a %.80q, and this release reads %s", saved.Schema, Schema)
+	}
+	if err != nil {
+		refusal := &schemas.Error{Code: schemas.CodeBadGraph, Cause: err.Error(), Offset: schemas.NoOffset}
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			refusal.Offset = int(syntax.Offset)
+		} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			refusal.Cause, refusal.Offset = mismatch.Field+" of the graph cannot be a JSON "+mismatch.Value, int(mismatch.Offset)
+		}
+		return nil, refusal
+	}
+	if saved.Schema != Schema {
+		return nil, refuse(schemas.CodeBadGraph, "this is not a graph: its schema is not %s", Schema)
+	}
+	g, err := New(saved.Origins, saved.Nodes)
+	if err != nil {
+		return nil, err
+	}
+	if g.Revision != saved.Revision {
+		return nil, refuse(schemas.CodeBadGraph, "the graph was changed after it was written: its content has revision %s, not %.80q", g.Revision, saved.Revision)
+	}
+	return g, nil
+}
+
+// compact gives an object one spelling, however the graph was saved: a tool that
+// reformats a saved graph may change whitespace and escapes.
+func compact(object *json.RawMessage) error {
+	if len(*object) == 0 {
+		return nil
+	}
+	var out bytes.Buffer
+	if err := json.Compact(&out, bytes.ToValidUTF8(*object, []byte("\ufffd"))); err != nil {
+		return err
+	}
+	if out.Bytes()[0] != '{' {
+		return errors.New("it is not a JSON object")
+	}
+	*object = respellStrings(out.Bytes())
+	return nil
+}
+
+func respellStrings(text []byte) []byte {
+	if !bytes.Contains(text, []byte(`\`)) && !bytes.ContainsAny(text, "\u2028\u2029") {
+		return text
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	for {
+		start := bytes.IndexByte(text, '"')
+		if start < 0 {
+			return append(out.Bytes(), text...)
+		}
+		end := start + 1
+		for ; text[end] != '"'; end++ {
+			if text[end] == '\\' {
+				end++
+			}
+		}
+		out.Write(text[:start])
+		// The text is valid JSON and the buffer cannot fail.
+		var content string
+		_ = json.Unmarshal(text[start:end+1], &content)
+		_ = encoder.Encode(content)
+		out.Truncate(out.Len() - len("\n"))
+		text = text[end+1:]
+	}
+}
+
+// repairText replaces what JSON cannot hold, so that a saved graph keeps its revision.
+func (n *Node) repairText() {
+	repair := func(texts ...*string) {
+		for _, text := range texts {
+			if !utf8.ValidString(*text) {
+				*text = strings.ToValidUTF8(*text, "\ufffd")
+			}
+		}
+	}
+	repairAll := func(texts []string) {
+		for i := range texts {
+			repair(&texts[i])
+		}
+	}
+	repair(&n.ID, &n.Name, &n.Parent, &n.Signature, &n.Doc, &n.Statement, &n.Body, &n.Anchor)
+	repairAll(n.Aliases)
+	repairAll(n.Tags)
+	repairAll(n.Effects)
+	for _, targets := range n.Edges {
+		repairAll(targets)
+	}
+	for i := range n.Contracts {
+		repair(&n.Contracts[i].Text, &n.Contracts[i].Key)
+	}
+	for i := range n.Diagnostics {
+		repair(&n.Diagnostics[i].Message, &n.Diagnostics[i].File)
+	}
+	for i := range n.Sources {
+		repair(&n.Sources[i].File)
+	}
+}
