@@ -113,3 +113,12 @@ const (
 	CodeForgedView     Code = "forged-view"
 	CodeCannotRemake   Code = "cannot-regenerate"
 )
+
+// Codes for propositional conditions.
+const (
+	CodeLogicSyntax     Code = "logic-syntax"
+	CodeLogicQuantifier Code = "logic-quantifier"
+	CodeLogicPredicate  Code = "logic-predicate"
+	CodeLogicBudget     Code = "logic-budget"
+	CodeLogicKey        Code = "logic-key"
+)
