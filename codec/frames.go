@@ -16,7 +16,11 @@ func WriteFrame(w io.Writer, view []byte, opts Options) error {
 	if err != nil {
 		return err
 	}
-	if n, err := w.Write(frame); err != nil {
+	n, err := w.Write(frame)
+	if err == nil && n < len(frame) {
+		err = io.ErrShortWrite
+	}
+	if err != nil {
 		return fmt.Errorf("%w: %w", &schemas.Error{Code: schemas.CodeIO, Cause: "the frame was not written whole", Offset: n}, err)
 	}
 	return nil

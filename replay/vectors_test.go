@@ -10,13 +10,15 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-// vector is a case of schemas/vectors/text.json.
+// vector is a case of schemas/vectors.
 type vector struct {
 	Name             string
 	Projection       string
 	ProjectionBase64 []byte `json:"projection_base64"`
 	View             string
 	ViewBase64       []byte `json:"view_base64"`
+	Base             *string
+	BaseBase64       []byte `json:"base_base64"`
 	Digest           schemas.Digest
 	schemas.Binding
 	Code   schemas.Code
@@ -36,15 +38,21 @@ func (v vector) projection() []byte { return append([]byte(v.Projection), v.Proj
 func (v vector) view() []byte { return append([]byte(v.View), v.ViewBase64...) }
 
 func (v vector) options() replay.Options {
+	base := v.BaseBase64
+	if v.Base != nil {
+		base = []byte(*v.Base)
+	}
 	return replay.Options{
-		Limits:  schemas.Limits(v.Limits),
+		Limits: schemas.Limits(v.Limits), Base: base,
 		Profile: v.Expect.Profile, Root: v.Expect.Root, Revision: v.Expect.Revision, Digest: v.Expect.Digest,
 	}
 }
 
-func textVectors(t testing.TB) (vectors []vector) {
+func textVectors(t testing.TB) []vector { return readVectors(t, "text.json") }
+
+func readVectors(t testing.TB, name string) (vectors []vector) {
 	t.Helper()
-	data, err := os.ReadFile("../schemas/vectors/text.json")
+	data, err := os.ReadFile("../schemas/vectors/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}

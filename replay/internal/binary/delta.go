@@ -14,11 +14,11 @@ func (d *decoder) patch(base []byte, size int) []byte {
 		d.write(inserted)
 		if length == 0 {
 			if len(inserted) == 0 || edits.at < len(edits.data) {
-				edits.fail(schemas.CodeSyntax, "only the last step of a delta may copy nothing, and it must insert something")
+				edits.fail(schemas.CodeBadStream, "only the last step of a delta may copy nothing, and it must insert something")
 			}
 			break
 		}
-		if length > uint64(size-len(d.out)) {
+		if len(d.out) > size || length > uint64(size-len(d.out)) {
 			d.overflow()
 		}
 		address := previous + unzigzag(edits.varint())

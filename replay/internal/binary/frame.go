@@ -10,6 +10,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/pith/pith/replay/internal/grow"
@@ -124,6 +125,9 @@ func Expand(frame, base []byte, limits schemas.Limits) (result Result, err error
 		refuse(schemas.CodeTrailingBytes, e.end, "%d bytes follow the frame", len(frame)-e.end)
 	}
 	checkBase(e.Base, base)
+	// Block copies run past the ends of texts. They must neither read the caller's
+	// other bytes nor hand out what earlier calls left behind.
+	frame, base = slices.Clip(frame), slices.Clip(base)
 
 	d := decoders.Get().(*decoder)
 	if e.Size <= largestPooledView {
@@ -131,9 +135,9 @@ func Expand(frame, base []byte, limits schemas.Limits) (result Result, err error
 	}
 	parts := d.readStreams(frame, &e)
 	if len(d.streams[editsKind].data) > 0 {
-		return Result{d.patch(base, e.Size), e.Header, parts, true}, nil
+		return Result{slices.Clip(d.patch(base, e.Size)), e.Header, parts, true}, nil
 	}
-	return Result{d.view(&e, limits), e.Header, parts, false}, nil
+	return Result{slices.Clip(d.view(&e, limits)), e.Header, parts, false}, nil
 }
 
 func (d *decoder) release() {

@@ -3,9 +3,6 @@ package binary
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/pith/pith/schemas"
 )
@@ -26,8 +23,6 @@ var partNames = [kinds]string{"header", "ops", "numbers", "text", "hex", "layout
 const (
 	stored     = 0
 	compressed = 1
-	// A zstd block of 4 bytes yields at most 128 KiB.
-	bestZstdRatio = 128 << 10 / 4
 )
 
 func mostStreamBytes(viewSize int) int64 { return 5*int64(viewSize) + 256 }
@@ -122,8 +117,11 @@ func (d *decoder) readStreams(frame []byte, e *envelope) (parts [kinds]Part) {
 			storedSize, sizes[kind], total = c.varint(), int(size), total+int(size)
 		}
 		d.streams[kind] = cursor{data: c.take(storedSize), origin: c.origin}
-		if kind <= last || size == 0 || size > storedSize*bestZstdRatio {
-			c.fail(schemas.CodeBadStream, "a stream is out of order, empty, or larger than its stored bytes can be")
+		if kind <= last || size == 0 {
+			c.fail(schemas.CodeBadStream, "a stream is out of order or empty")
+		}
+		if method == compressed {
+			checkZstdFrame(d.streams[kind], size)
 		}
 		if last, d.streamBytes = kind, d.streamBytes+int(size); first == 0 {
 			first = kind
@@ -137,7 +135,9 @@ func (d *decoder) readStreams(frame []byte, e *envelope) (parts [kinds]Part) {
 
 	// zstd is faster with room to write past the end.
 	const room = 64
-	d.unpacked = slices.Grow(d.unpacked[:0], total+room)
+	if d.unpacked = d.unpacked[:0]; cap(d.unpacked) < total+room {
+		d.unpacked = make([]byte, 0, total+room)
+	}
 	for kind, size := range sizes {
 		if s := &d.streams[kind]; size > 0 {
 			at := len(d.unpacked)
@@ -148,21 +148,4 @@ func (d *decoder) readStreams(frame []byte, e *envelope) (parts [kinds]Part) {
 		}
 	}
 	return parts
-}
-
-func (d *decoder) decompress(s *cursor, into []byte, size int) []byte {
-	if d.zstd == nil {
-		var err error
-		if d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderLowmem(false)); err != nil {
-			panic(err) // The options are constant.
-		}
-	}
-	data, err := d.zstd.DecodeAll(s.data, into)
-	if err != nil {
-		s.fail(schemas.CodeBadStream, "a stream does not decompress to its %d bytes: %v", size, err)
-	}
-	if len(data) != size {
-		s.fail(schemas.CodeBadStream, "a stream decompresses to %d bytes, not the declared %d", len(data), size)
-	}
-	return data
 }

@@ -190,12 +190,21 @@ func (d *decoder) collection(c *column, op byte, room int) {
 }
 
 func (d *decoder) record(list span, room int) {
+	const shortKey = 32
 	if room == 0 {
 		d.tooDeep()
 	}
 	start := len(d.out)
 	for _, m := range d.members[list.start:list.end] {
-		d.write(d.keyText[m.text.start:m.text.end])
+		// This is the hottest copy, and keyText always has a block to spare.
+		if at, size := len(d.out), int(m.text.end-m.text.start); size <= shortKey && cap(d.out)-at >= shortKey {
+			key := d.keyText[m.text.start:][:shortKey]
+			d.out = d.out[:at+size]
+			to := d.out[at : at+shortKey]
+			*(*[16]byte)(to), *(*[16]byte)(to[16:]) = *(*[16]byte)(key), *(*[16]byte)(key[16:])
+		} else {
+			d.write(d.keyText[m.text.start:m.text.end])
+		}
 		d.value(m.column, room-1)
 	}
 	d.out[start] = '{'
@@ -229,8 +238,11 @@ func (d *decoder) keyList(c *column, op byte) span {
 }
 
 func (d *decoder) defineKey(text *cursor) {
-	content, start := text.run(), len(d.keyText)
-	checkContent(content, text)
+	content, isPlain := text.content()
+	if !isPlain {
+		checkContent(content, text)
+	}
+	start := len(d.keyText)
 	d.keyText = append(append(append(slices.Grow(d.keyText, len(content)+grow.Block), `,"`...), content...), `":`...)
 	d.keys = append(d.keys, member{span{uint32(start), uint32(len(d.keyText))}, d.newColumn()})
 }
