@@ -73,5 +73,5 @@ func expandFrame(frame, base []byte, limits schemas.Limits) (replayed, error) {
 		}
 		return parts
 	}
-	return replayed{result.View, result.Header, result.Header.Digest[:], parts}, nil
+	return replayed{view: result.View, header: result.Header, shown: result.Header.Digest[:], parts: parts}, nil
 }

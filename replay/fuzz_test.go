@@ -35,7 +35,7 @@ func FuzzDecode(f *testing.F) {
 		withHeader := func(digest schemas.Digest, size int) []byte {
 			return fmt.Appendf(nil, "pith1 %x %d%s", digest[:16], size, projection[len(start):])
 		}
-		expanded, err := text.Expand(withHeader(schemas.Digest{}, opts.Limits.ViewBytes), opts.Limits.Effective())
+		expanded, err := text.Expand(withHeader(schemas.Digest{}, opts.Limits.ViewBytes), nil, opts.Limits.Effective())
 		if err != nil {
 			return
 		}

@@ -27,6 +27,8 @@ func nearMiss(data []byte) error {
 		code, cause = schemas.CodeMarkdownFence, "the input starts with a Markdown fence; remove the fence lines"
 	case text.Recognize(start):
 		cause = "whitespace stands before the projection's header; remove it"
+	case text.RecognizeKey(start):
+		cause = "the input is the key of a detached text, not the text itself"
 	case looksLikeJSON(start):
 		cause = "the input looks like JSON, not a projection; it needs no decoding"
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Digest string
 	// Base is the view that a delta was made against. Other projections ignore it.
 	Base []byte
+	// Key is the key file of a detached text. Other projections ignore it.
+	Key []byte
 }
 
 // Part is one section of a projection.
@@ -77,6 +79,8 @@ type replayed struct {
 	// shown is as much of the digest as the projection carries.
 	shown []byte
 	parts func() []Part
+	// keyDigest is the digest that the key of a detached text names.
+	keyDigest schemas.Digest
 }
 
 func replay(projection []byte, opts Options) (replayed, error) {
@@ -84,7 +88,7 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	if size := len(expected); err != nil || size != 0 && size != 16 && size != 32 {
 		return replayed{}, refuse(schemas.CodeBadDigest, "the expected digest %.80q is not 32 or 64 hex digits", opts.Digest)
 	}
-	result, err := expand(projection, opts.Base, opts.Limits.Effective())
+	result, err := expand(projection, opts)
 	if err != nil {
 		return replayed{}, err
 	}
@@ -94,7 +98,14 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	}
 	header.Digest = schemas.Sum(header.Binding, result.view)
 	if !bytes.HasPrefix(header.Digest[:], result.shown) {
-		return replayed{}, refuse(schemas.CodeDigestMismatch, "the view and binding do not have the header's digest: the projection was changed after it was written")
+		changed := "the projection"
+		if header.Detached > 0 {
+			changed = "the text or its key"
+		}
+		return replayed{}, refuse(schemas.CodeDigestMismatch, "the view and binding do not have the header's digest: %s was changed after it was written", changed)
+	}
+	if header.Detached > 0 && result.keyDigest != header.Digest {
+		return replayed{}, refuse(schemas.CodeWrongKey, "the key names the digest %s, but the view has %s", result.keyDigest, header.Digest)
 	}
 	if err := opts.checkBinding(header.Binding); err != nil {
 		return replayed{}, err
@@ -105,12 +116,13 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	return result, nil
 }
 
-func expand(projection, base []byte, limits schemas.Limits) (replayed, error) {
+func expand(projection []byte, opts Options) (replayed, error) {
+	limits := opts.Limits.Effective()
 	switch encoding, _ := Recognize(projection); encoding {
 	case schemas.Text:
-		return expandText(projection, limits)
+		return expandText(projection, opts.Key, limits)
 	case schemas.Binary:
-		return expandFrame(projection, base, limits)
+		return expandFrame(projection, opts.Base, limits)
 	case schemas.SpxText, schemas.SpxBinary, schemas.SpxModelText:
 		return expandSemaprax(projection, limits)
 	default:
@@ -118,8 +130,8 @@ func expand(projection, base []byte, limits schemas.Limits) (replayed, error) {
 	}
 }
 
-func expandText(projection []byte, limits schemas.Limits) (replayed, error) {
-	result, err := text.Expand(projection, limits)
+func expandText(projection, key []byte, limits schemas.Limits) (replayed, error) {
+	result, err := text.Expand(projection, key, limits)
 	if err != nil {
 		return replayed{}, err
 	}
@@ -130,7 +142,7 @@ func expandText(projection []byte, limits schemas.Limits) (replayed, error) {
 		}
 		return parts
 	}
-	return replayed{result.View, result.Header, result.Digest[:], parts}, nil
+	return replayed{result.View, result.Header, result.Digest[:], parts, result.KeyDigest}, nil
 }
 
 func (o Options) checkBinding(binding schemas.Binding) error {

@@ -56,6 +56,9 @@ const (
 	CodeBadReference   Code = "bad-reference"
 	CodeMissingBase    Code = "missing-base"
 	CodeWrongBase      Code = "wrong-base"
+	CodeMissingKey     Code = "missing-key"
+	CodeWrongKey       Code = "wrong-key"
+	CodeBadKey         Code = "bad-key"
 )
 
 // Codes for a sound projection that is not the one the caller expected.
@@ -75,6 +78,7 @@ const (
 	CodeIO               Code = "io"
 	CodeBinaryToTerminal Code = "binary-to-terminal"
 	CodeSelfCheck        Code = "self-check"
+	CodeNoHandles        Code = "no-handles"
 )
 
 // Codes for Semaprax's wires.

@@ -19,4 +19,5 @@ var legendLines = [...]string{
 	`f{key=...} maps keys to f, one per line.`,
 	`"""text""" is raw.`,
 	`$x is its entry joined to adjacent text; spell values out in full.`,
+	`$X in capitals is an opaque ID kept elsewhere; pass it on as it is.`,
 }

@@ -15,6 +15,8 @@ import (
 // Result is a projection that has been replayed.
 type Result struct {
 	Projection []byte
+	// Key is nil unless the result is from [Detach].
+	Key []byte
 	// View is what Projection replays to: the input, or its minified form.
 	View   []byte
 	Header schemas.Header
@@ -27,20 +29,33 @@ func Encode(view []byte, opts codec.Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	return replayed(projection, nil, view, opts)
+}
+
+// Detach is [Encode] for [codec.Detach].
+func Detach(view []byte, opts codec.Options) (Result, error) {
+	text, key, err := codec.Detach(view, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	return replayed(text, key, view, opts)
+}
+
+func replayed(projection, key, view []byte, opts codec.Options) (_ Result, err error) {
 	if opts.Minify {
 		if view, err = codec.Minify(view, opts.Limits); err != nil {
 			return Result{}, err
 		}
 	}
-	header, err := check(projection, view, opts)
+	header, err := check(projection, key, view, opts)
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Projection: projection, View: view, Header: header}, nil
+	return Result{Projection: projection, Key: key, View: view, Header: header}, nil
 }
 
-func check(projection, view []byte, opts codec.Options) (schemas.Header, error) {
-	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits, Base: opts.Base})
+func check(projection, key, view []byte, opts codec.Options) (schemas.Header, error) {
+	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits, Base: opts.Base, Key: key})
 	var fault string
 	switch {
 	case err != nil:

@@ -39,7 +39,7 @@ func TestCheckRefusesAWrongProjection(t *testing.T) {
 		"other binding":  {projection, view, codec.Options{Binding: schemas.Binding{Root: "r"}}},
 		"other encoding": {projection, view, codec.Options{Encoding: "other"}},
 	} {
-		if _, err := check(c.projection, c.view, c.opts); schemas.CodeOf(err) != schemas.CodeSelfCheck {
+		if _, err := check(c.projection, nil, c.view, c.opts); schemas.CodeOf(err) != schemas.CodeSelfCheck {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

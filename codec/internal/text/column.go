@@ -186,7 +186,8 @@ func (p *plan) declarable(keys []tree.ID) bool {
 	}
 	defer p.setMark(keys, false)
 	for _, key := range keys {
-		if p.nodes[key].marks&seen != 0 {
+		// A declaration has no place for a handle as a key.
+		if p.nodes[key].marks&(seen|holdsID) != 0 {
 			return false
 		}
 		p.nodes[key].marks |= seen

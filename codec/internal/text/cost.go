@@ -134,7 +134,9 @@ func (p *plan) estimate() {
 	for id := tree.ID(1); id <= t.Root; id++ {
 		spelled := token
 		if t.Kind(id) < tree.Array {
-			spelled = scalarCost(t, id)
+			if spelled = scalarCost(t, id); p.nodes[id].marks&holdsID != 0 {
+				spelled = detachedCost(t.Content(id))
+			}
 		} else if children := t.Children(id); len(children) > 0 {
 			spelled = bracketsCost
 			for _, child := range children {

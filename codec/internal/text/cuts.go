@@ -12,7 +12,8 @@ import (
 // common start, so that each byte is scanned about once.
 type cutter struct {
 	// cuts are places in the current string, ascending.
-	cuts []int
+	cuts       []int
+	keepsUUIDs bool
 }
 
 // sharedCut returns the length of the longest prefix of a and b at which both
@@ -38,6 +39,9 @@ func (c *cutter) sharedCut(a, b []byte) int {
 	for _, cut := range slices.Backward(c.cuts) {
 		if cut < shortestEntry {
 			break
+		}
+		if c.keepsUUIDs && (splitsUUID(a, cut) || splitsUUID(b, cut)) {
+			continue
 		}
 		if !splitsDate(b, cut) && (cut == len(a) || isBoundary(a, cut) && !splitsDate(a, cut)) {
 			return cut

@@ -90,7 +90,7 @@ func (b *builder) tryDerivation(f *field, otherwise fieldChoice, cells []tree.ID
 		}
 		for _, probe := range probes {
 			d, ok := guessDerivation(b.tree, s.cells[probe], cells[probe])
-			if !ok || steps > longestDerivation {
+			if !ok || steps > longestDerivation || b.detaching && (hasID(d.before) || hasID(d.after)) {
 				continue
 			}
 			d.from, d.steps = s.field, steps

@@ -31,7 +31,7 @@ func (p *plan) buildDictionary() {
 	for id := tree.ID(1); id <= t.Root; id++ {
 		n := &p.nodes[id]
 		switch {
-		case n.uses == 0 || !p.mayName(id):
+		case n.uses == 0 || !p.mayName(id), n.marks&holdsID != 0 && isID(t.Content(id)):
 		case t.Kind(id) == tree.String:
 			start, end := t.Span(id)
 			n.spelling = p.add(start+1, end-1, n.uses, cost(n.spelled))

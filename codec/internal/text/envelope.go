@@ -19,8 +19,14 @@ type Encoder struct {
 
 // Encode returns the text projection of a view.
 func (e *Encoder) Encode(src source.Source, binding schemas.Binding, withLegend bool) []byte {
-	e.plan.choose(src.Tree, withLegend)
-	w := writer{plan: &e.plan, out: e.scratch[:0]}
+	e.plan.choose(src.Tree, withLegend, false)
+	w := e.write(src, nil)
+	return w.under(appendHeader(make([]byte, 0, 1024), src, binding, schemas.Sum(binding, src.View), 0), withLegend)
+}
+
+// write spells all that follows the legend.
+func (e *Encoder) write(src source.Source, handleOf map[string]uint32) writer {
+	w := writer{plan: &e.plan, out: e.scratch[:0], handleOf: handleOf}
 	w.declarations()
 	w.out = append(w.out, "--\n"...)
 	w.dictionary()
@@ -31,8 +37,11 @@ func (e *Encoder) Encode(src source.Source, binding schemas.Binding, withLegend 
 		w.out = append(append(append(w.out, "layout "...), src.Layout.Exceptions...), '\n')
 	}
 	e.scratch = w.out
+	return w
+}
 
-	head := appendHeader(make([]byte, 0, 1024), src, binding)
+// under returns the whole text, in memory of its own.
+func (w *writer) under(head []byte, withLegend bool) []byte {
 	if withLegend {
 		head = append(head, legend[0]...)
 		for c := range clauses {
@@ -45,8 +54,7 @@ func (e *Encoder) Encode(src source.Source, binding schemas.Binding, withLegend 
 	return slices.Concat(head, w.out)
 }
 
-func appendHeader(out []byte, src source.Source, binding schemas.Binding) []byte {
-	digest := schemas.Sum(binding, src.View)
+func appendHeader(out []byte, src source.Source, binding schemas.Binding, digest schemas.Digest, detached int) []byte {
 	out = strconv.AppendInt(append(out, "pith"...), schemas.Version, 10)
 	out = hex.AppendEncode(append(out, ' '), digest[:len(digest)/2])
 	out = strconv.AppendInt(append(out, ' '), int64(len(src.View)), 10)
@@ -64,6 +72,9 @@ func appendHeader(out []byte, src source.Source, binding schemas.Binding) []byte
 	}
 	if src.Layout.Rules != "" {
 		out = append(append(out, " layout="...), src.Layout.Rules...)
+	}
+	if detached > 0 {
+		out = strconv.AppendInt(append(out, " detached="...), int64(detached), 10)
 	}
 	return append(out, '\n')
 }

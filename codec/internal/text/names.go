@@ -172,7 +172,7 @@ func (p *plan) findHolders() {
 		keys, values := t.Members(id)
 		for k, value := range values {
 			switch {
-			case t.Kind(value) < tree.Array:
+			case t.Kind(value) < tree.Array, p.nodes[keys[k]].marks&holdsID != 0:
 			case t.Kind(value) == tree.Array || p.nodes[value].marks&isTable != 0:
 				elements := t.Children(value)
 				for _, element := range elements[:min(len(elements), 8)] {

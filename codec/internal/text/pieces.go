@@ -148,12 +148,14 @@ func appendRaw(out, text []byte) []byte {
 }
 
 // appendHandle appends $a for 0, $z for 25, $aa for 26 and so on.
-func appendHandle(out []byte, index uint32) []byte {
+func appendHandle(out []byte, index uint32) []byte { return appendHandleFrom('a', out, index) }
+
+func appendHandleFrom(first byte, out []byte, index uint32) []byte {
 	var letters [8]byte
 	at := len(letters)
 	for n := index + 1; n > 0; n = (n - 1) / 26 {
 		at--
-		letters[at] = byte('a' + (n-1)%26)
+		letters[at] = first + byte((n-1)%26)
 	}
 	return append(append(out, '$'), letters[at:]...)
 }

@@ -27,6 +27,7 @@ const (
 	maps
 	rawStrings
 	handles
+	detachedIDs
 	clauses
 )
 
@@ -63,6 +64,7 @@ const (
 	likelyEntry   // by the first estimate
 	inUniformList // among siblings that all have its keys
 	inMixedList   // among siblings that are all objects
+	holdsID       // a string with an opaque ID, if those are detached
 	seen          // scratch, clear between calls
 )
 
@@ -103,8 +105,11 @@ func (p *plan) reset(t *tree.Tree) {
 
 // choose plans a view. With a legend, it leaves out mechanisms that save less
 // than their clause costs.
-func (p *plan) choose(t *tree.Tree, withLegend bool) {
+func (p *plan) choose(t *tree.Tree, withLegend, detach bool) {
 	p.reset(t)
+	if p.detaching = detach; detach {
+		p.markIDs()
+	}
 	p.estimate()
 	p.findClusters()
 	for {
@@ -120,6 +125,7 @@ func (p *plan) choose(t *tree.Tree, withLegend bool) {
 			p.nodes[i].marks &^= likelyEntry
 		}
 		p.dictionary = p.emptied()
+		p.detaching = detach
 		p.settleShapes()
 	}
 	p.finishShapes()

@@ -42,6 +42,8 @@ type forest struct {
 	sorter
 	// opened lists the phrases nearly in order, which makes sorting the entries cheap.
 	opened []ref
+	// detaching says that opaque IDs are written as handles.
+	detaching bool
 }
 
 func (f *forest) text(r ref) []byte { return f.view[f.phrases[r].start:f.phrases[r].end] }
@@ -49,6 +51,13 @@ func (f *forest) text(r ref) []byte { return f.view[f.phrases[r].start:f.phrases
 func (f *forest) add(start, end, uses uint32, spelled cost) ref {
 	f.phrases = append(f.phrases, phrase{start: start, end: end, uses: uses, spelled: int32(min(spelled, 1<<24))})
 	return ref(len(f.phrases) - 1)
+}
+
+func (f *forest) prefixCost(text []byte) cost {
+	if f.detaching {
+		return detachedCost(text)
+	}
+	return textCost(text)
 }
 
 // choose sets named and base for the phrases, which are distinct, and for the prefixes that it adds.
@@ -68,7 +77,7 @@ func (f *forest) choose() {
 
 // link builds the forest from the prefixes that sorted neighbours share.
 func (f *forest) link(order []sortKey) (roots ref) {
-	var c cutter
+	c := cutter{keepsUUIDs: f.detaching}
 	var open []ref
 	for i, key := range order {
 		current := key.phrase
@@ -83,7 +92,7 @@ func (f *forest) link(order []sortKey) (roots ref) {
 				parent = open[len(open)-1]
 			}
 			if start := f.phrases[current].start; f.phrases[parent].size() < cut {
-				parent = f.add(start, start+uint32(cut), 0, textCost(text[:cut]))
+				parent = f.add(start, start+uint32(cut), 0, f.prefixCost(text[:cut]))
 				open, f.opened = append(open, parent), append(f.opened, parent)
 			}
 			if parent == 0 {

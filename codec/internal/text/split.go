@@ -65,7 +65,7 @@ func (p *plan) appendKinds(pieces []*cluster, whole *cluster) []*cluster {
 
 // isKindName reports whether a value could name a kind of record.
 func (p *plan) isKindName(id tree.ID) bool {
-	if p.tree.Kind(id) != tree.String {
+	if p.tree.Kind(id) != tree.String || p.nodes[id].marks&holdsID != 0 {
 		return false
 	}
 	name := p.tree.Content(id)

@@ -19,6 +19,8 @@ type writer struct {
 	out     []byte
 	used    clauseSet
 	escapes int
+	// handleOf numbers the opaque IDs. It is nil unless they are detached.
+	handleOf map[string]uint32
 }
 
 func (w *writer) byte(c byte) { w.out = append(w.out, c) }
@@ -122,7 +124,7 @@ func (w *writer) valueOrAbsence(id tree.ID) {
 func (w *writer) string(id tree.ID, isKey bool) {
 	if r := w.nodes[id].spelling; r != 0 {
 		w.phrase(r, !isKey)
-	} else if content := w.tree.Content(id); isKey {
+	} else if content := w.tree.Content(id); isKey && w.nodes[id].marks&holdsID == 0 {
 		w.out = appendKeyPiece(w.out, content)
 	} else {
 		w.piece(content, isMisreadable(content))
@@ -151,6 +153,12 @@ func (w *writer) spellPhrase(r ref, alone bool) {
 }
 
 func (w *writer) piece(text []byte, mustQuote bool) {
+	if w.handleOf == nil || !w.detachedPieces(text, mustQuote) {
+		w.plainPiece(text, mustQuote)
+	}
+}
+
+func (w *writer) plainPiece(text []byte, mustQuote bool) {
 	needs := needsOf(text)
 	if !mustQuote && isBareWith(text, needs) {
 		w.out = append(w.out, text...)

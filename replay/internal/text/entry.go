@@ -13,6 +13,8 @@ const (
 	// maxOverlap bounds the entries' total length as a multiple of the canonical
 	// form's. Entries nest, so checking their order would otherwise be quadratic.
 	maxOverlap = 64
+	// declaredSlack lets a small text that declares too much be read on, to a more exact refusal.
+	declaredSlack = 4096
 )
 
 type progress uint8
@@ -40,6 +42,8 @@ const (
 	stringEntry
 	// An alias is a lone handle. It always repeats another entry.
 	aliasEntry
+	// An opaque ID is a string whose text is in the key.
+	detachedEntry
 )
 
 type entry struct {
@@ -63,6 +67,10 @@ func (d *decoder) skimEntries(p int) int {
 		start := end + 1
 		if p = d.skim(start); d.src[p] != '\n' {
 			d.unexpected(p, "a line end after the entry")
+		}
+		// Entries differ and all are used, so nearly each has a byte of the view to itself.
+		if len(d.entries)-declaredSlack > d.maxBytes {
+			d.fail(schemas.CodeExpansion, start, "there are more entries than a view of the declared size can use")
 		}
 		d.entries = append(d.entries, entry{lazy{text: spanOf(start, p)}, d.kindOf(start, p)})
 		p++
@@ -112,10 +120,12 @@ func (d *decoder) handleIndex(p int) (index, end int) {
 	return index - 1, end
 }
 
-func handleName(index int) string {
+func handleName(index int) string { return handleFrom('a', index) }
+
+func handleFrom(first rune, index int) string {
 	var letters string
 	for n := index + 1; n > 0; n = (n - 1) / 26 {
-		letters = string(rune('a'+(n-1)%26)) + letters
+		letters = string(first+rune((n-1)%26)) + letters
 	}
 	return "$" + letters
 }
@@ -123,10 +133,7 @@ func handleName(index int) string {
 func (d *decoder) handle(p int) (*entry, int) {
 	index, end := d.handleIndex(p)
 	if uint(index) >= uint(len(d.entries)) {
-		if end == p+1 {
-			d.unexpected(end, "a letter after $")
-		}
-		d.fail(schemas.CodeUnknownHandle, p, "%.40s has no entry", d.src[p:end])
+		return d.detachedHandle(p, end), end
 	}
 	return &d.entries[index], end
 }
@@ -162,6 +169,10 @@ func (d *decoder) entryContent(e *entry, p int) {
 }
 
 func (d *decoder) expandString(e *entry, p int) {
+	if e.kind == detachedEntry {
+		d.expandID(e, p)
+		return
+	}
 	if e.kind == aliasEntry {
 		d.refuseAlias(e)
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	knownFields = []string{"profile", "root", "revision", "values", "layout"}
+	knownFields = []string{"profile", "root", "revision", "values", "layout", "detached"}
 	legendLines = strings.Split(schemas.Legend(), "\n")
 )
 
@@ -107,6 +107,10 @@ func (d *decoder) knownField(head *header, name string, p, maxBinding int) (end 
 		rules, err := layout.Parse(string(d.src[p:end]))
 		d.rethrow(err, p)
 		head.rules, head.laidOut = rules, true
+	case "detached":
+		if head.Detached, end = d.count(p); head.Detached == 0 {
+			d.failUnlessCut(schemas.CodeBadHeader, end, "the detached field must be left out when it is 0")
+		}
 	}
 	return end
 }

@@ -130,6 +130,10 @@ func (d *declaration) field(start int, parent int32, level uint8) (p int) {
 		d.failUnlessCut(schemas.CodeBadShape, p, "expected a field's key")
 	}
 	d.snippets = append(d.snippets, '"', ':')
+	// Some object has this member, with a value and a comma or brace after it.
+	if d.promised += int64(len(d.snippets) - name + len("0,")); d.promised-declaredSlack > int64(d.maxBytes) {
+		d.fail(schemas.CodeExpansion, start, "there are more fields than a view of the declared size can hold")
+	}
 	d.quotedLabels = d.quotedLabels || d.src[start] == '"'
 
 	prefix := len(d.label)

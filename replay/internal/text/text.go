@@ -5,7 +5,7 @@
 // where it is first used, and later uses copy that span of the output.
 //
 // Methods take a position in the text and return the position after what they
-// read. A refusal unwinds to [Expand] as a panic, which keeps error checks out
+// read. A refusal unwinds to [run] as a panic, which keeps error checks out
 // of the inner loops.
 package text
 
@@ -32,6 +32,8 @@ type Result struct {
 	Header schemas.Header
 	// Digest is the half of the digest that the text shows.
 	Digest [16]byte
+	// KeyDigest is the whole digest that the key names, if the text is detached.
+	KeyDigest schemas.Digest
 	// lines counts the lines of each part before the body.
 	lines         [4]int
 	hasExceptions bool
@@ -52,9 +54,10 @@ type decoder struct {
 	out      []byte // the canonical form so far
 	maxBytes int    // the bound on out
 	maxDepth int
-	deepest  int // the deepest nesting since the current entry or default began
-	chain    int // how many string entries are being expanded
-	longest  int // the longest chain of entries in the current string entry
+	promised int64 // the bytes of the view that the declared fields need
+	deepest  int   // the deepest nesting since the current entry or default began
+	chain    int   // how many string entries are being expanded
+	longest  int   // the longest chain of entries in the current string entry
 	// recent spares most uses of a shape the search by name.
 	recent [256]struct {
 		word  uint64 // the name's first 8 bytes
@@ -67,6 +70,8 @@ type scratch struct {
 	src       []byte // the text, then padding
 	canonical []byte // backs out when a layout follows
 	entries   []entry
+	ids       []entry // those of the key
+	key       []byte  // the text of ids
 	shapes    []shape // sorted by name
 	fields    []field // those of all shapes
 	template  []byte  // see [field]
@@ -77,22 +82,29 @@ type scratch struct {
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
-// Expand reads a projection for which [Recognize] holds.
-func Expand(projection []byte, limits schemas.Limits) (result Result, err error) {
+// Expand reads a projection for which [Recognize] holds. Only a detached text uses the key.
+func Expand(projection, key []byte, limits schemas.Limits) (result Result, err error) {
+	err = run(projection, func(d *decoder) { result = d.projection(key, limits) })
+	return result, err
+}
+
+// run lends read a decoder that has loaded the projection, and catches its refusal.
+func run(projection []byte, read func(*decoder)) (err error) {
 	plain, err := ToUTF8(projection)
 	if err != nil {
-		return Result{}, err
+		return err
 	}
 	if len(plain) > math.MaxInt32-padding {
-		return Result{}, &schemas.Error{Code: schemas.CodeViewTooLarge, Cause: "the projection is 2 GiB or more", Offset: schemas.NoOffset}
+		return &schemas.Error{Code: schemas.CodeViewTooLarge, Cause: "the projection is 2 GiB or more", Offset: schemas.NoOffset}
 	}
 	d := decoders.Get().(*decoder)
 	defer func() {
 		switch thrown := recover().(type) {
 		case nil:
 		case *schemas.Error:
-			d.locate(thrown, projection, plain)
-			result, err = Result{}, thrown
+			if err = thrown; thrown.Offset != schemas.NoOffset {
+				d.locate(thrown, projection, plain)
+			}
 		default:
 			panic(thrown)
 		}
@@ -100,25 +112,29 @@ func Expand(projection []byte, limits schemas.Limits) (result Result, err error)
 		decoders.Put(d)
 	}()
 	d.entries, d.shapes, d.fields, d.sources = d.entries[:0], d.shapes[:0], d.fields[:0], d.sources[:0]
-	d.template, d.snippets = d.template[:0], d.snippets[:0]
+	d.template, d.snippets, d.ids, d.key = d.template[:0], d.snippets[:0], d.ids[:0], d.key[:0]
 	d.load(plain)
-	return d.projection(limits), nil
+	read(d)
+	return nil
 }
 
-func (d *decoder) projection(limits schemas.Limits) (result Result) {
+func (d *decoder) projection(key []byte, limits schemas.Limits) (result Result) {
 	head, legend := d.header(limits)
 	shapes := d.legend(legend)
-	entries := d.declarations(shapes)
-	body := d.skimEntries(entries)
 
 	// The bound depends on whether there are exceptions. A body's last line can
 	// start with the same word, but then it holds a closing bracket or quote.
 	lastLine := bytes.LastIndexByte(d.src[:d.end], '\n') + 1
-	laidOut := head.laidOut || lastLine > body && d.has(lastLine, "layout ") && !bytes.ContainsAny(d.src[lastLine:d.end], `)]}"`)
+	laidOut := head.laidOut || d.has(lastLine, "layout ") && !bytes.ContainsAny(d.src[lastLine:d.end], `)]}"`)
 	d.maxDepth, d.maxBytes = limits.Depth, head.Size
 	if laidOut {
 		d.maxBytes = int(min(2*int64(head.Size)+1, math.MaxInt-1024))
 	}
+	if head.Detached > 0 {
+		result.KeyDigest = d.readKey(key, &head)
+	}
+	entries := d.declarations(shapes)
+	body := d.skimEntries(entries)
 	if d.out = d.canonical[:0]; !laidOut || cap(d.out) == 0 {
 		d.out = grow.New(head.Size, d.end)
 	}
@@ -127,6 +143,7 @@ func (d *decoder) projection(limits schemas.Limits) (result Result) {
 	exceptions := d.exceptions(end)
 	d.checkEntries()
 	d.checkShapes()
+	d.checkIDs()
 
 	result.View, result.Header, result.Digest = d.out, head.Header, head.digest
 	if laidOut || exceptions < d.end {
