@@ -11,7 +11,7 @@ import (
 
 // The work allowed grows with the budget and with the formula's own length.
 const (
-	stepsPerNode = 50
+	stepsPerNode = 40
 	stepsPerTerm = 4
 )
 
@@ -150,9 +150,11 @@ func (b *builder) continuesChain(op operator, arg Formula) bool {
 	return !known && b.uses[arg.term] == 1
 }
 
-// combine joins operands from the last variable up. Each then lands on top of
-// the result so far, where the other way round it would copy that result.
-// Partial results replace their operands, which keeps just them from collection.
+// mostBatches bounds how often a chain's growing result is traversed.
+const mostBatches = 32
+
+// combine joins operands in an order that tends to keep partial results small.
+// The order decides what fits the budget, and never the key.
 func (b *builder) combine(t *term, operands []bdd.Ref) bdd.Ref {
 	if t.op == opBranch {
 		return b.table.Node(b.levels[t.atom], operands[0], operands[1])
@@ -160,14 +162,49 @@ func (b *builder) combine(t *term, operands []bdd.Ref) bdd.Ref {
 	if len(operands) == 0 {
 		return bdd.True
 	}
-	slices.SortStableFunc(operands, func(x, y bdd.Ref) int { return cmp.Compare(b.table.Level(y), b.table.Level(x)) })
-	for i := 1; i < len(operands); i++ {
-		if t.op == opAnd {
-			operands[0] = b.table.And(operands[0], operands[i])
-		} else {
-			operands[0] = b.table.Xor(operands[0], operands[i])
+	// Operands that crowd on a few variables constrain each other, and the
+	// written order tends to bring the tight constraints in early.
+	// Those that are spread out go from the last variable up: each lands on top
+	// of the result so far, where the other way round it would copy that result.
+	if len(operands) > 2 && b.spreadOut(operands) {
+		slices.SortStableFunc(operands, func(x, y bdd.Ref) int { return cmp.Compare(b.table.Level(y), b.table.Level(x)) })
+	}
+	batch := 1 + len(operands)/mostBatches
+	for start := 0; start < len(operands); start += batch {
+		b.joinInPairs(t.op, operands[start:min(start+batch, len(operands))])
+		if start > 0 {
+			b.absorb(t.op, &operands[0], &operands[start])
 		}
-		operands[i] = bdd.True
 	}
 	return operands[0]
+}
+
+// spreadOut reports whether the operands start at more than half as many
+// variables as there are operands.
+func (b *builder) spreadOut(operands []bdd.Ref) bool {
+	levels := make([]uint32, 0, 16)
+	for _, r := range operands {
+		levels = append(levels, b.table.Level(r))
+	}
+	slices.Sort(levels)
+	return 2*len(slices.Compact(levels)) > len(operands)
+}
+
+// joinInPairs leaves its result in operands[0].
+func (b *builder) joinInPairs(op operator, operands []bdd.Ref) {
+	for stride := 1; stride < len(operands); stride *= 2 {
+		for i := 0; i+stride < len(operands); i += 2 * stride {
+			b.absorb(op, &operands[i], &operands[i+stride])
+		}
+	}
+}
+
+// absorb joins from to into, and leaves both old values free to be collected.
+func (b *builder) absorb(op operator, into, from *bdd.Ref) {
+	if op == opAnd {
+		*into = b.table.And(*into, *from)
+	} else {
+		*into = b.table.Xor(*into, *from)
+	}
+	*from = bdd.True
 }

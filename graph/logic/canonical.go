@@ -14,6 +14,10 @@ const (
 	NodeCeiling = 100_000_000
 )
 
+// repeatedBytesPerNode bounds what a key spends on naming its atoms again: a
+// few long names could otherwise fill the memory.
+const repeatedBytesPerNode = 256
+
 // Options bounds the work on a formula.
 type Options struct {
 	// MaxNodes bounds the entries of a key, and in proportion the memory and
@@ -57,8 +61,15 @@ func Canonicalize(f Formula, opts Options) (Canonical, error) {
 		return Canonical{}, err
 	}
 	matters := make([]bool, len(d.atoms))
+	var repeated int64
 	for _, e := range d.entries {
+		if matters[e.level] {
+			repeated += int64(len(d.atoms[e.level]))
+		}
 		matters[e.level] = true
+	}
+	if repeated > repeatedBytesPerNode*int64(opts.maxNodes()) {
+		return Canonical{}, overBudget("the key is longer than a budget of %d nodes allows", opts.maxNodes())
 	}
 	c := Canonical{Key: d.key(), Nodes: len(d.entries)}
 	for level, atom := range d.atoms {

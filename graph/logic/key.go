@@ -34,8 +34,14 @@ func appendBranch(key []byte, b branch) []byte {
 	}
 }
 
+func isWord(atom string) bool { return atom != "" && wordLength(atom) == len(atom) }
+
+func isASCII(atom string) bool {
+	return !strings.ContainsFunc(atom, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
 func appendAtom(key []byte, atom string) []byte {
-	if atom != "" && wordLength(atom) == len(atom) {
+	if isWord(atom) {
 		return append(key, atom...)
 	}
 	return appendQuoted(key, atom)
@@ -154,8 +160,7 @@ func (r *keyReader) readAtom() (string, error) {
 	atom, err := strconv.Unquote(quoted)
 	// An ASCII word is never quoted. Another may have been, by a release whose
 	// version of Unicode lacked one of its letters.
-	isASCIIWord := atom != "" && wordLength(atom) == utf8.RuneCountInString(atom) && len(atom) == wordLength(atom)
-	if err != nil || isASCIIWord || string(appendQuoted(nil, atom)) != quoted {
+	if err != nil || isWord(atom) && isASCII(atom) || string(appendQuoted(nil, atom)) != quoted {
 		return "", r.refuse(r.at, "the atom is not spelled as keys spell it")
 	}
 	r.at += len(quoted)

@@ -51,7 +51,13 @@ func TestKeysOfCORE(t *testing.T) {
 }
 
 func TestQueens(t *testing.T) {
-	if got := mustCanonicalize(t, mustParse(t, readShared(t, "queens8.txt"))).Nodes; got != 2451 {
-		t.Errorf("got %d nodes, want 2451", got)
+	f := mustParse(t, readShared(t, "queens8.txt"))
+	want := mustCanonicalize(t, f)
+	if want.Nodes != 2451 {
+		t.Errorf("got %d nodes, want 2451", want.Nodes)
+	}
+	// This budget holds only if garbage is collected.
+	if got, err := Canonicalize(f, Options{MaxNodes: 25_000}); got.Key != want.Key {
+		t.Errorf("got %d nodes, %v", got.Nodes, err)
 	}
 }
