@@ -108,6 +108,9 @@ type parser struct {
 // Parse reads a formula. It refuses with the code [schemas.CodeLogicSyntax],
 // [schemas.CodeLogicQuantifier] or [schemas.CodeLogicPredicate], and a position.
 func Parse(text string) (Formula, error) {
+	if strings.TrimSpace(text) == "" {
+		return Formula{}, refusalAt(text, 0, schemas.CodeLogicSyntax, "the formula is empty")
+	}
 	p := parser{text: text}
 	for {
 		if err := p.readOperand(); err != nil {
