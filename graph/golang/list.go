@@ -1,0 +1,108 @@
+package golang
+
+import (
+	"context"
+	"go/version"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/pith/pith/schemas"
+)
+
+// looseModule is the import path of a folder that is in no module.
+const looseModule = "local"
+
+// listing is the go command's answer to a query. A package may be in it several
+// times: as it is, with its tests, and as rebuilt for the tests of a package that it imports.
+type listing struct {
+	roots []*packages.Package
+	// all has every package after those that it imports.
+	all []*packages.Package
+}
+
+func (q *query) list(ctx context.Context) (*listing, error) {
+	workspace, remove, err := q.scratchWorkspace()
+	if err != nil {
+		return nil, refuse(schemas.CodeIO, "%v", err)
+	}
+	defer remove()
+	config := &packages.Config{
+		Context:    ctx,
+		Mode:       packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | packages.NeedForTest,
+		Tests:      true,
+		Dir:        q.dir,
+		Env:        append(environment(q.tool.build), "GOWORK="+workspace, "GOFLAGS="+strings.Join(q.tool.flags, " ")),
+		BuildFlags: []string{"-tags=" + q.tool.build.Tags},
+	}
+	if q.loose {
+		text := "module " + looseModule + "\n"
+		if language := version.Lang(strings.Fields(q.tool.build.Go + " .")[0]); language != "" {
+			text += "go " + strings.TrimPrefix(language, "go") + "\n"
+		}
+		config.Overlay = map[string][]byte{filepath.Join(q.dir, "go.mod"): []byte(text)}
+	}
+	roots, err := packages.Load(config, q.patterns...)
+	if err != nil {
+		_, cause, found := strings.Cut(err.Error(), "stderr: ")
+		if !found {
+			cause = err.Error()
+		}
+		return nil, refuse(schemas.CodeBadSource, "the go command cannot list %q: %s", q.patterns, strings.TrimSpace(cause))
+	}
+	l := &listing{}
+	for _, root := range roots {
+		switch {
+		case isTestMain(root):
+		case len(root.GoFiles) > 0:
+			l.roots = append(l.roots, root)
+		case len(root.Errors) > 0 && slices.Contains(q.named, root.ID):
+			return nil, refuse(schemas.CodeUnknownSource, "%q is no file, folder or Go package: %s", root.ID, strings.Join(strings.Fields(root.Errors[0].Msg), " "))
+		}
+	}
+	slices.SortFunc(l.roots, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
+	l.all = slices.Collect(packages.Postorder(l.roots))
+	return l, nil
+}
+
+// isTestMain recognises the program that the go command generates to run tests.
+func isTestMain(p *packages.Package) bool {
+	return p.Name == "main" && strings.HasSuffix(p.ID, ".test") &&
+		!slices.ContainsFunc(p.GoFiles, func(file string) bool { return strings.HasSuffix(file, ".go") })
+}
+
+// scratchWorkspace returns the value for GOWORK. The go command adds to
+// go.work.sum even when it only lists, so it gets a copy of the workspace's files.
+func (q *query) scratchWorkspace() (path string, remove func(), err error) {
+	if q.workspace == "" {
+		return "off", func() {}, nil
+	}
+	home, work := filepath.Dir(q.workspace), readWorkspace(q.workspace)
+	if work == nil || isFile(filepath.Join(home, "vendor", "modules.txt")) {
+		return q.workspace, func() {}, nil
+	}
+	for _, use := range work.Use {
+		use.Syntax.Token[len(use.Syntax.Token)-1] = modfile.AutoQuote(resolve(home, use.Path))
+	}
+	for _, replace := range work.Replace {
+		if replace.New.Version == "" {
+			replace.Syntax.Token[len(replace.Syntax.Token)-1] = modfile.AutoQuote(resolve(home, replace.New.Path))
+		}
+	}
+	scratch, err := os.MkdirTemp("", "pith-")
+	if err != nil {
+		return "", nil, err
+	}
+	path, remove = filepath.Join(scratch, "go.work"), func() { _ = os.RemoveAll(scratch) }
+	if sums, err := os.ReadFile(q.workspace + ".sum"); err == nil {
+		_ = os.WriteFile(path+".sum", sums, 0o600)
+	}
+	if err = os.WriteFile(path, modfile.Format(work.Syntax), 0o600); err != nil {
+		remove()
+	}
+	return path, remove, err
+}
