@@ -102,5 +102,3 @@ func TestEveryChangeToAFrameIsRefusedOrHarmless(t *testing.T) {
 		t.Errorf("samples not found: %v", exhaustive)
 	}
 }
-
-const frameMagic = "\x89PTH"

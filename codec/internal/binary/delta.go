@@ -15,6 +15,8 @@ const (
 	nearby    = 1024
 	longCopy  = 256
 	probeSize = 24
+	// In a sparse index, this many bytes without a copy of fairCopy bytes make a drought.
+	drought, fairCopy = 16 << 10, 64
 )
 
 // differ finds the copies that build a view from a base and from its own earlier bytes.
@@ -28,6 +30,8 @@ type differ struct {
 	// previous is where the last copy's source ended. Anchor and anchorAt are
 	// where the last long one ended in the base and in the view.
 	previous, anchor, anchorAt int
+	// fairAt is where in the view the last fair copy ended.
+	fairAt int
 }
 
 type match struct{ address, length, gain int }
@@ -56,7 +60,9 @@ func diff(base, view []byte) (edits, inserts []byte) {
 		inserts = append(inserts, view[pending:at]...)
 		edits = binary.AppendUvarint(binary.AppendUvarint(edits, uint64(at-pending)), uint64(m.length))
 		edits = binary.AppendUvarint(edits, zigzag(int64(m.address-d.previous)))
-		at += m.length
+		if at += m.length; m.length >= fairCopy {
+			d.fairAt = at
+		}
 		if pending, d.previous = at, m.address+m.length; m.length >= longCopy && m.address < len(base) {
 			d.anchor, d.anchorAt = d.previous, at
 		}
@@ -107,6 +113,13 @@ func (d *differ) indexUpTo(end int) {
 	}
 }
 
+// rests reports whether to do without the index, whose every use misses the cache.
+// In a drought, short bursts are enough to find where long copies resume.
+func (d *differ) rests(at int) bool {
+	const burst, period = 64, 2053
+	return d.stride > 1 && at-d.fairAt > drought && at%period >= burst
+}
+
 // best returns the copy at a place in the view that saves most.
 func (d *differ) best(at int) (best match) {
 	rest := d.view[at:]
@@ -138,7 +151,7 @@ func (d *differ) best(at int) (best match) {
 			start += found + 1
 		}
 	}
-	if len(rest) < d.hashed || best.length >= 16*longCopy {
+	if len(rest) < d.hashed || best.length >= 16*longCopy || d.rests(at) {
 		return best
 	}
 	d.indexUpTo(len(d.base) + at)

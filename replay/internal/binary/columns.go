@@ -18,6 +18,8 @@ const (
 type span struct{ start, end uint32 }
 
 type column struct {
+	ops, numbers, text *cursor
+	elements, keys     *column
 	columnState
 	// recent is a ring whose front is at head.
 	recent [recentSize]span
@@ -25,9 +27,6 @@ type column struct {
 }
 
 type columnState struct {
-	ops, numbers, text *cursor
-	elements, keys     *column
-
 	integer, reference        int64
 	string                    span
 	head, filled, listsFilled uint8
@@ -125,7 +124,8 @@ func (d *decoder) newColumn() *column {
 		d.columns = append(d.columns, new(column))
 	}
 	c := d.columns[d.columnCount]
-	c.columnState = columnState{ops: d.cursorFor(0), numbers: d.cursorFor(1), text: d.cursorFor(2)}
+	c.ops, c.numbers, c.text = d.cursorFor(0), d.cursorFor(1), d.cursorFor(2)
+	c.elements, c.keys, c.columnState = nil, nil, columnState{}
 	d.columnCount++
 	return c
 }
@@ -170,4 +170,12 @@ func (d *decoder) write(text []byte) {
 		d.makeRoom(len(text))
 	}
 	d.out = append(d.out, text...)
+}
+
+const shortText = 32
+
+// copyShort is [grow.CopyBlock] for shortText bytes.
+func copyShort(dst, src []byte) {
+	*(*[16]byte)(dst) = *(*[16]byte)(src)
+	*(*[16]byte)(dst[16:]) = *(*[16]byte)(src[16:])
 }

@@ -23,6 +23,10 @@ func (d *decoder) decimal(c *column, op byte) {
 	if c.integer = value; value > largestInteger || value < -largestInteger {
 		c.numbers.fail(schemas.CodeSyntax, "a decimal has more than 18 digits")
 	}
+	if op%8 == 0 && uint64(value) < 10 {
+		d.writeByte('0' + byte(value))
+		return
+	}
 	if at := len(d.out); op%8 == 0 && uint64(value) < 1e8 && cap(d.out)-at >= 8 {
 		digits := eightDigits(uint64(value))
 		zeros := bits.TrailingZeros64(digits|1<<56) / 8
@@ -95,4 +99,3 @@ func isNumber(text []byte) bool {
 	}
 	return len(text) == 0
 }
-

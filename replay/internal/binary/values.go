@@ -39,8 +39,26 @@ func (d *decoder) value(c *column, room int) {
 	op, start := c.ops.byte(), len(d.out)
 	switch {
 	case op >= opRecent:
-		d.repeat(c, c.recall(op-opRecent), room)
+		if op-opRecent >= c.filled {
+			c.noRecent(op - opRecent)
+		}
+		earlier := c.recall(op - opRecent)
+		// Most are short strings, which need neither a call nor a look at their depth.
+		if out := d.out; earlier.end-earlier.start <= shortText && cap(out)-start >= shortText && out[earlier.start] == '"' {
+			copyShort(out[start:start+shortText], out[earlier.start:earlier.start+shortText])
+			d.out = d.out[:start+int(earlier.end-earlier.start)]
+			c.string = span{earlier.start + 1, earlier.end - 1}
+		} else {
+			d.repeat(c, earlier, room)
+		}
 		return
+	case op&^keep >= opOwnRecord:
+		if op&^keep-opOwnRecord >= c.listsFilled {
+			c.noList(op&^keep - opOwnRecord)
+		}
+		d.record(c.lists[op&^keep-opOwnRecord], room)
+	case op&^keep >= opString && op&(afterColumn|afterLast) != afterColumn|afterLast, op&^keep == opUUID:
+		d.string(c, op&^keep)
 	case op < opReference:
 		if op > 3 && room == 0 {
 			d.tooDeep()
@@ -71,14 +89,10 @@ func (d *decoder) value(c *column, room int) {
 
 // recall moves a recent value to the front and returns it.
 func (c *column) recall(place uint8) span {
-	if place >= c.filled {
-		c.noRecent(place)
-	}
 	found := c.recent[(c.head+place)%recentSize]
-	for ; place > 0; place-- {
-		c.recent[(c.head+place)%recentSize] = c.recent[(c.head+place-1)%recentSize]
+	for at, moved := c.head, found; at != c.head+place+1; at++ {
+		moved, c.recent[at%recentSize] = c.recent[at%recentSize], moved
 	}
-	c.recent[c.head%recentSize] = found
 	return found
 }
 
@@ -87,6 +101,10 @@ func (c *column) noRecent(place uint8) {
 		c.ops.fail(schemas.CodeSyntax, "there is no op %d", opRecent+place)
 	}
 	c.ops.fail(schemas.CodeBadReference, "the column has no recent value %d", place)
+}
+
+func (c *column) noList(place uint8) {
+	c.ops.fail(schemas.CodeBadReference, "the column has no key list %d", place)
 }
 
 // repeat writes an earlier value again, and reports whether it is a string.
@@ -125,15 +143,9 @@ func (d *decoder) tooDeep() {
 	d.place.fail(schemas.CodeTooDeep, "arrays and objects nest deeper than the limit")
 }
 
+// spell reads the rarer kinds of value.
 func (d *decoder) spell(c *column, op byte, room int) {
 	switch {
-	case op >= opOwnRecord:
-		if op-opOwnRecord >= c.listsFilled {
-			c.ops.fail(schemas.CodeBadReference, "the column has no key list %d", op-opOwnRecord)
-		}
-		d.record(c.lists[op-opOwnRecord], room)
-	case op >= opString && op&(afterColumn|afterLast) != afterColumn|afterLast, op == opUUID:
-		d.string(c, op)
 	case op == opArray, op == opMap:
 		d.collection(c, op, room)
 	case op == opRecord, op == opNewRecord:
@@ -190,18 +202,15 @@ func (d *decoder) collection(c *column, op byte, room int) {
 }
 
 func (d *decoder) record(list span, room int) {
-	const shortKey = 32
 	if room == 0 {
 		d.tooDeep()
 	}
 	start := len(d.out)
 	for _, m := range d.members[list.start:list.end] {
 		// This is the hottest copy, and keyText always has a block to spare.
-		if at, size := len(d.out), int(m.text.end-m.text.start); size <= shortKey && cap(d.out)-at >= shortKey {
-			key := d.keyText[m.text.start:][:shortKey]
+		if at, size := len(d.out), int(m.text.end-m.text.start); size <= shortText && cap(d.out)-at >= shortText {
+			copyShort(d.out[at:at+shortText], d.keyText[int(m.text.start):int(m.text.start)+shortText])
 			d.out = d.out[:at+size]
-			to := d.out[at : at+shortKey]
-			*(*[16]byte)(to), *(*[16]byte)(to[16:]) = *(*[16]byte)(key), *(*[16]byte)(key[16:])
 		} else {
 			d.write(d.keyText[m.text.start:m.text.end])
 		}
