@@ -1,0 +1,181 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/internal/match"
+)
+
+// pairing finds which old node each new one is.
+type pairing struct {
+	pairs          [][2]*graph.Node
+	removed, added []*graph.Node
+	moved          map[string]string
+}
+
+func (p *pairing) newID(old string) string { return cmp.Or(p.moved[old], old) }
+
+func pairUp(before, after *graph.Graph) *pairing {
+	p := &pairing{moved: map[string]string{}}
+	for i := range before.Nodes {
+		old := &before.Nodes[i]
+		if now := after.Node(old.ID); !old.External && (now == nil || now.External) {
+			p.removed = append(p.removed, old)
+		} else if !old.External {
+			p.pairs = append(p.pairs, [2]*graph.Node{old, now})
+		}
+	}
+	for i := range after.Nodes {
+		now := &after.Nodes[i]
+		if old := before.Node(now.ID); !now.External && (old == nil || old.External) {
+			p.added = append(p.added, now)
+		}
+	}
+	// Members follow a parent that was paired in an earlier round.
+	for range 3 {
+		p.pairBy(func(n *graph.Node, _ string) string { return n.Statement })
+		p.pairBy(func(n *graph.Node, parent string) string { return both(parent, n.Name, string(n.Kind)) })
+		p.pairBy(func(n *graph.Node, parent string) string { return both(n.Fingerprint, parent, string(n.Kind)) })
+		p.pairBy(func(n *graph.Node, _ string) string { return both(n.Fingerprint, n.Name, string(n.Kind)) })
+	}
+	p.pairBy(func(n *graph.Node, _ string) string { return n.Anchor })
+	p.pairRewordings()
+	return p
+}
+
+// both joins the parts of a key, or returns "" if either of the first two is empty.
+func both(first, second, rest string) string {
+	if first == "" || second == "" {
+		return ""
+	}
+	return first + "\x00" + second + "\x00" + rest
+}
+
+// pairBy pairs a removed and an added node that alone have some key.
+func (p *pairing) pairBy(key func(n *graph.Node, parent string) string) {
+	holders := map[string]*[2][]*graph.Node{}
+	for side, nodes := range [...][]*graph.Node{p.removed, p.added} {
+		for _, n := range nodes {
+			parent := n.Parent
+			if side == 0 {
+				parent = p.newID(parent)
+			}
+			if k := key(n, parent); k != "" {
+				if holders[k] == nil {
+					holders[k] = new([2][]*graph.Node)
+				}
+				holders[k][side] = append(holders[k][side], n)
+			}
+		}
+	}
+	var pairs [][2]*graph.Node
+	for _, h := range holders {
+		if len(h[0]) == 1 && len(h[1]) == 1 {
+			pairs = append(pairs, [2]*graph.Node{h[0][0], h[1][0]})
+		}
+	}
+	p.accept(pairs)
+}
+
+// accept takes each pair whose nodes are both still free.
+func (p *pairing) accept(pairs [][2]*graph.Node) {
+	taken := map[*graph.Node]bool{}
+	for _, pair := range pairs {
+		if !taken[pair[0]] && !taken[pair[1]] {
+			taken[pair[0]], taken[pair[1]], p.moved[pair[0].ID] = true, true, pair[1].ID
+			p.pairs = append(p.pairs, pair)
+		}
+	}
+	isTaken := func(n *graph.Node) bool { return taken[n] }
+	p.removed, p.added = slices.DeleteFunc(p.removed, isTaken), slices.DeleteFunc(p.added, isTaken)
+}
+
+const (
+	// Statements that share this much of their words are one statement reworded; less will do in one section.
+	similar, similarNearby = 0.6, 0.4
+	// Words that more statements hold than this do not suggest candidates, which keeps the work linear.
+	commonWord = 64
+)
+
+func (p *pairing) pairRewordings() {
+	words := make([][]string, len(p.added))
+	holders := map[string][]int{}
+	for i, n := range p.added {
+		words[i] = match.Stems(n.Statement)
+		for _, word := range words[i] {
+			holders[word] = append(holders[word], i)
+		}
+	}
+	type candidate struct {
+		pair     [2]*graph.Node
+		likeness float64
+	}
+	var candidates []candidate
+	for _, old := range p.removed {
+		own := match.Stems(old.Statement)
+		var others []int
+		for _, word := range own {
+			if len(holders[word]) <= commonWord {
+				others = append(others, holders[word]...)
+			}
+		}
+		slices.Sort(others)
+		for _, i := range slices.Compact(others) {
+			shared := len(own) - len(without(own, words[i]))
+			likeness := float64(shared) / float64(len(own)+len(words[i])-shared)
+			if p.newID(old.Parent) == p.added[i].Parent {
+				likeness += similar - similarNearby
+			}
+			if likeness >= similar-1e-9 {
+				candidates = append(candidates, candidate{[2]*graph.Node{old, p.added[i]}, likeness})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.likeness, a.likeness) })
+	pairs := make([][2]*graph.Node, len(candidates))
+	for i, c := range candidates {
+		pairs[i] = c.pair
+	}
+	p.accept(pairs)
+}
+
+// without returns the members of a that the sorted b lacks.
+func without(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(s string) bool {
+		_, found := slices.BinarySearch(b, s)
+		return found
+	})
+}
+
+var numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve twenty thirty hundred thousand million once twice")
+
+// changeOfMeaning names what a rewording changed, of strength, numbers and negation.
+func changeOfMeaning(old, now *graph.Node) (what []string) {
+	read := func(statement string) (numbers []string, negations int) {
+		for word := range strings.FieldsSeq(strings.ToLower(statement)) {
+			switch word = strings.Trim(word, ".,;:()\"'`"); {
+			case strings.ContainsAny(word, "0123456789"), slices.Contains(numberWords, word):
+				numbers = append(numbers, word)
+			case strings.HasSuffix(word, "n't"), strings.HasSuffix(word, "n’t"),
+				slices.Contains([]string{"not", "no", "never", "cannot", "none", "neither", "without", "forbidden", "prohibited"}, word):
+				negations++
+			}
+		}
+		return numbers, negations
+	}
+	oldNumbers, oldNegations := read(old.Statement)
+	newNumbers, newNegations := read(now.Statement)
+	if old.Strength != now.Strength {
+		what = append(what, "strength")
+	}
+	if !slices.Equal(oldNumbers, newNumbers) {
+		what = append(what, "number")
+	}
+	if oldNegations != newNegations {
+		what = append(what, "negation")
+	}
+	return what
+}

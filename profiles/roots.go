@@ -1,0 +1,183 @@
+package profiles
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/internal/match"
+	"github.com/pith/pith/schemas"
+)
+
+const candidatesNamed = 8
+
+// resolveRoots returns the full IDs of roots, sorted.
+func resolveRoots(g *graph.Graph, roots []string) (ids []string, err error) {
+	for _, root := range roots {
+		found := named(g, root)
+		switch {
+		case len(found) == 1:
+			ids = append(ids, found[0].ID)
+		case isHandle(root):
+			return nil, refuse(schemas.CodeHandleAsID, "%.200q is a handle, which means something only inside one projection; give the stable ID that it stands for", root)
+		case len(found) > 1:
+			return nil, refuse(schemas.CodeAmbiguousRoot, "%.200q names %d nodes; give one of these IDs: %s", root, len(found), listIDs(idsOf(found)))
+		default:
+			cause := fmt.Sprintf("no node has the ID or name %.200q", root)
+			if near := nearest(g, root); len(near) > 0 {
+				cause += "; the nearest are: " + listIDs(idsOf(near))
+			}
+			return nil, refuse(schemas.CodeUnknownRoot, "%s", cause)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
+
+// isHandle reports whether text starts like a handle of Pith's text or a reference of Semaprax's.
+func isHandle(text string) bool {
+	return len(text) > 1 && (text[0] == '$' && text[1]|0x20 >= 'a' && text[1]|0x20 <= 'z' ||
+		(text[0] == '@' || text[0] == '~') && strings.Trim(text[1:], "0123456789~") == "")
+}
+
+// named returns the node with an ID, or else those with that alias, or else those
+// whose name or the end of whose ID it is. External nodes count only if no other does.
+func named(g *graph.Graph, text string) []*graph.Node {
+	if n := g.Node(text); n != nil {
+		return []*graph.Node{n}
+	}
+	// Go's own tools write a method as (*Client).Do.
+	short := strings.NewReplacer("(*", "", "(", "", ")", "").Replace(text)
+	var tiers [3][]*graph.Node
+	for i := range g.Nodes {
+		n := &g.Nodes[i]
+		before, isEnd := strings.CutSuffix(n.ID, short)
+		switch {
+		case short == "":
+		case slices.Contains(n.Aliases, text):
+			tiers[0] = append(tiers[0], n)
+		case n.Name != text && (!isEnd || before != "" && !strings.ContainsAny(before[len(before)-1:], "./#:")):
+		case n.External:
+			tiers[2] = append(tiers[2], n)
+		default:
+			tiers[1] = append(tiers[1], n)
+		}
+	}
+	for _, tier := range tiers {
+		if len(tier) > 0 {
+			return tier
+		}
+	}
+	return nil
+}
+
+// nearest returns the nodes whose IDs end most like a text, then those that match its words.
+func nearest(g *graph.Graph, text string) []*graph.Node {
+	near := misspelt(g, text)
+	for _, hit := range match.Rank(g, text) {
+		if n := &g.Nodes[hit.Node]; len(near) >= candidatesNamed {
+			break
+		} else if !slices.Contains(near, n) {
+			near = append(near, n)
+		}
+	}
+	return near
+}
+
+func misspelt(g *graph.Graph, text string) (near []*graph.Node) {
+	const longest = 200
+	wanted := strings.ToLower(text[max(0, len(text)-longest):])
+	lastPart := func(id string) string { return id[strings.LastIndexAny(id, "./")+1:] }
+	type scored struct {
+		node     *graph.Node
+		distance int
+	}
+	var found []scored
+	name, allowed := lastPart(wanted), 1+len(lastPart(wanted))/4
+	for i := range g.Nodes {
+		n := &g.Nodes[i]
+		if own := lastPart(n.ID); max(len(own)-len(name), len(name)-len(own)) <= allowed && editDistance(strings.ToLower(own), name) <= allowed {
+			id := strings.ToLower(n.ID)
+			found = append(found, scored{n, editDistance(lastPart(id), name) + editDistance(id[max(0, len(id)-len(wanted)):], wanted)})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Compare(a.distance, b.distance) })
+	for _, f := range found[:min(len(found), candidatesNamed)] {
+		near = append(near, f.node)
+	}
+	return near
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1, max(len(b)+1, 64))
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal = 1 + min(diagonal, row[j], row[j+1])
+			}
+			diagonal, row[j+1] = row[j+1], diagonal
+		}
+	}
+	return row[len(b)]
+}
+
+func idsOf(nodes []*graph.Node) (ids []string) {
+	for _, n := range nodes {
+		ids = append(ids, n.ID)
+	}
+	return ids
+}
+
+func listIDs(ids []string) string {
+	list := strings.Trim(fmt.Sprintf("%q", ids[:min(len(ids), candidatesNamed)]), "[]")
+	if len(ids) > candidatesNamed {
+		list += fmt.Sprintf(" and %d more", len(ids)-candidatesNamed)
+	}
+	return list
+}
+
+// Match is a node that a search found.
+type Match struct {
+	ID   string     `json:"id"`
+	Kind graph.Kind `json:"kind"`
+	// Summary is its signature or statement, or else its name.
+	Summary string `json:"summary,omitempty"`
+	// At is its file and line.
+	At string `json:"at,omitempty"`
+}
+
+// Search returns the best nodes for an ID, a name or some words, up to limit of
+// them, and how many match in all. Nodes that text names come first.
+func Search(g *graph.Graph, text string, limit int) (matches []Match, total int, err error) {
+	found := named(g, strings.TrimSpace(text))
+	if len(found) == 0 && isHandle(text) {
+		_, err := resolveRoots(g, []string{text})
+		return nil, 0, err
+	}
+	isNamed := make(map[*graph.Node]bool, len(found))
+	for _, n := range found {
+		isNamed[n] = true
+	}
+	for _, hit := range match.Rank(g, text) {
+		if n := &g.Nodes[hit.Node]; !isNamed[n] {
+			found = append(found, n)
+		}
+	}
+	if len(found) == 0 && strings.TrimSpace(text) != "" {
+		found = misspelt(g, text)
+	}
+	if len(found) == 0 {
+		return nil, 0, refuse(schemas.CodeNoMatch, "no node matches %.200q", text)
+	}
+	for _, n := range found[:min(len(found), max(limit, 0))] {
+		matches = append(matches, Match{n.ID, n.Kind, cmp.Or(n.Signature, n.Statement, n.Name), newEntry(n, summary).At})
+	}
+	return matches, len(found), nil
+}

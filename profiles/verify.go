@@ -1,0 +1,150 @@
+package profiles
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/schemas"
+)
+
+// record is what a view says about how it was made.
+type record struct {
+	head
+	Nodes []entry
+	diffLists
+	Omitted omitted
+}
+
+// BuildOf returns the Go build context that a view records, in which its source
+// must be loaded for [Verify]. It is empty for any other JSON.
+func BuildOf(view []byte) graph.Build {
+	var h head
+	if json.Unmarshal(view, &h) == nil {
+		for _, o := range h.Origins {
+			if o.Build != (graph.Build{}) {
+				return o.Build
+			}
+		}
+	}
+	return graph.Build{}
+}
+
+// Verify makes a view again from a graph, and from the older graph if it is a
+// diff, and compares the bytes. It refuses with one of three codes:
+// [schemas.CodeCannotRemake], [schemas.CodeStaleRevision] or [schemas.CodeForgedView].
+//
+// A budgeted view is made from the selection that it records, not ranked again.
+// So Verify shows that all it says is true of the source, not that it is the best choice.
+func Verify(view View, g, against *graph.Graph) error {
+	var r record
+	malformed := json.Unmarshal(view.JSON, &r)
+	profile := Profile(view.Binding.Profile)
+	if err := checkRemakable(profile, r.head, g, against); err != nil {
+		return err
+	}
+	if current := newHead(g, Query{}, against).Revision; view.Binding.Revision != current {
+		if r.Profile == "" {
+			return refuse(schemas.CodeCannotRemake, "the view does not record a query, so Pith did not select it")
+		}
+		return refuse(schemas.CodeStaleRevision, "the view is of revision %.80q and the source is now at %s; project it again", view.Binding.Revision, current)
+	}
+	forged := refuse(schemas.CodeForgedView, "the source at revision %s does not give this view, though it claims that revision", view.Binding.Revision)
+	r.Query.Profile = profile
+	q, err := complete(g, r.Query, against)
+	if malformed != nil || err != nil {
+		return forged
+	}
+	remade, ok := remake(&r, g, q, against)
+	if !ok {
+		return forged
+	}
+	again, err := render(remade)
+	if err != nil {
+		return err
+	}
+	if again.Binding != view.Binding || !bytes.Equal(again.JSON, view.JSON) {
+		return forged
+	}
+	return nil
+}
+
+func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) error {
+	switch {
+	case profile == "":
+		return refuse(schemas.CodeCannotRemake, "the projection names no profile, so no source can be said to give it")
+	case !slices.Contains(All(), profile):
+		return refuse(schemas.CodeCannotRemake, "this release has no profile %.80q", profile)
+	case recorded.Version > version:
+		return refuse(schemas.CodeCannotRemake, "the view is of version %d of %s, and this release has version %d", recorded.Version, profile, version)
+	case (profile == CandidateDiff) != (against != nil):
+		return refuse(schemas.CodeBadQuery, "a candidate-diff, and no other view, is verified with a source to compare against")
+	}
+	current := newHead(g, Query{}, against).Origins
+	for _, then := range recorded.Origins {
+		name, _, _ := strings.Cut(then.Producer, "/")
+		same := func(now graph.Origin) bool { return now.Producer == then.Producer }
+		other := slices.IndexFunc(current, func(now graph.Origin) bool { return strings.HasPrefix(now.Producer, name+"/") })
+		if other >= 0 && !slices.ContainsFunc(current, same) {
+			return refuse(schemas.CodeCannotRemake, "the view's graph was made by %.80q, and the source's by %q", then.Producer, current[other].Producer)
+		}
+		if other >= 0 && !slices.ContainsFunc(current, func(now graph.Origin) bool { return now.Build.Go == then.Build.Go }) {
+			return refuse(schemas.CodeCannotRemake, "the view's graph was made with %.80q, and the source's with %q", then.Build.Go, current[other].Build.Go)
+		}
+	}
+	return nil
+}
+
+func remake(r *record, g *graph.Graph, q Query, against *graph.Graph) (content, bool) {
+	if q.Profile == TaskContext {
+		t := newTask(g, q.Roots)
+		s, ok := t.recordedSelection(r)
+		return t.view(newHead(g, q, nil), s), ok
+	}
+	d, err := newDraft(g, q, against)
+	if err != nil {
+		return nil, false
+	}
+	if q.Budget == 0 {
+		return d.build(d.head, d.most, usualListed), true
+	}
+	shown := r.len()
+	if least, ok := d.build(d.head, 0, 0).(nodeList); ok {
+		shown = len(r.Nodes) - len(least.Nodes)
+	}
+	return d.build(d.head, min(max(shown, 0), d.most), max(len(r.Omitted.Nearest), fewestListed)), true
+}
+
+// recordedSelection fails if no selection could have given the recorded nodes.
+func (t *task) recordedSelection(r *record) (s selection, ok bool) {
+	s.levels = map[int32]detail{}
+	for _, e := range r.Nodes {
+		node, found := t.Place(e.ID)
+		if !found || s.levels[node] != hidden {
+			return s, false
+		}
+		// An entry that no level gives is left brief, and then its bytes differ.
+		s.nodes, s.levels[node] = append(s.nodes, node), brief
+		for _, level := range [...]detail{summary, full} {
+			if sameJSON(e, t.entry(node, level)) {
+				s.levels[node] = level
+			}
+		}
+	}
+	for _, id := range r.Omitted.Nearest {
+		node, found := t.Place(id)
+		if !found || s.levels[node] != hidden {
+			return s, false
+		}
+		s.nearest = append(s.nearest, node)
+	}
+	return s, !slices.ContainsFunc(t.roots, func(root int32) bool { return s.levels[root] != full })
+}
+
+func sameJSON(a, b entry) bool {
+	x, errA := json.Marshal(a)
+	y, errB := json.Marshal(b)
+	return errA == nil && errB == nil && bytes.Equal(x, y)
+}
