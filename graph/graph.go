@@ -56,6 +56,7 @@ type Build struct {
 // revision. Nodes that share an ID must be equal, unless all but one are external.
 func New(origins []Origin, nodes []Node) (*Graph, error) {
 	for i := range origins {
+		origins[i].repairText()
 		if err := compact(&origins[i].Extra); err != nil {
 			return nil, refuse(schemas.CodeBadGraph, "the extra of origin %q: %v", origins[i].Producer, err)
 		}

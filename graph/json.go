@@ -84,21 +84,27 @@ func respellStrings(text []byte) []byte {
 	}
 }
 
-// repairText replaces what JSON cannot hold, so that a saved graph keeps its revision.
-func (n *Node) repairText() {
-	repair := func(texts ...*string) {
-		for _, text := range texts {
-			if !utf8.ValidString(*text) {
-				*text = strings.ToValidUTF8(*text, "\ufffd")
-			}
+// repair replaces what JSON cannot hold, so that a saved graph keeps its revision.
+func repair(texts ...*string) {
+	for _, text := range texts {
+		if !utf8.ValidString(*text) {
+			*text = strings.ToValidUTF8(*text, "\ufffd")
 		}
 	}
+}
+
+func (o *Origin) repairText() {
+	repair(&o.Producer, &o.Revision, &o.Build.GOOS, &o.Build.GOARCH, &o.Build.Tags, &o.Build.Go)
+}
+
+func (n *Node) repairText() {
 	repairAll := func(texts []string) {
 		for i := range texts {
 			repair(&texts[i])
 		}
 	}
 	repair(&n.ID, &n.Name, &n.Parent, &n.Signature, &n.Doc, &n.Statement, &n.Body, &n.Anchor)
+	repair((*string)(&n.Kind), &n.Strength, &n.Fingerprint)
 	repairAll(n.Aliases)
 	repairAll(n.Tags)
 	repairAll(n.Effects)
@@ -106,10 +112,13 @@ func (n *Node) repairText() {
 		repairAll(targets)
 	}
 	for i := range n.Contracts {
-		repair(&n.Contracts[i].Text, &n.Contracts[i].Key)
+		repair(&n.Contracts[i].Kind, &n.Contracts[i].Text, &n.Contracts[i].Key)
+	}
+	for i := range n.Ownership {
+		repair(&n.Ownership[i].Name, &n.Ownership[i].Mode)
 	}
 	for i := range n.Diagnostics {
-		repair(&n.Diagnostics[i].Message, &n.Diagnostics[i].File)
+		repair(&n.Diagnostics[i].Code, &n.Diagnostics[i].Message, &n.Diagnostics[i].File)
 	}
 	for i := range n.Sources {
 		repair(&n.Sources[i].File)
