@@ -21,6 +21,8 @@ type Options struct {
 	KeepLayout bool
 	// Semaprax adds the tokens of Semaprax's text wires, under the first tokenizer.
 	Semaprax bool
+	// Detached adds the tokens of texts that leave their opaque IDs to a key, under the first tokenizer.
+	Detached bool
 	// Binary adds the bytes and speed of binary and its peers, on each file as
 	// it is. Brotli's share of that takes seconds for each megabyte.
 	Binary bool
@@ -56,6 +58,7 @@ type file struct {
 	// figure is 0 where the format cannot hold the file.
 	wireTokens []int
 	packed     []packing
+	detached   detachedCost
 }
 
 type cost struct {
@@ -148,6 +151,11 @@ func (r *Report) measure(path string, counters []*tokens.Counter, opts Options) 
 		f.costs[i].bytes = len(encoded)
 		for _, counter := range counters {
 			f.costs[i].tokens = append(f.costs[i].tokens, counter.Count(encoded))
+		}
+	}
+	if opts.Detached {
+		if f.detached, err = measureDetached(data, counters[0], opts); err != nil {
+			return file{}, err
 		}
 	}
 	if opts.Semaprax {

@@ -60,7 +60,7 @@ func (r *Report) Table() string {
 	}
 	fmt.Fprintf(&text, "JSON is minified. Pith encodes %s, header and legend included; every row was replayed.\nTokens: %s.\n",
 		view, strings.Join(r.tokenizers, ", "))
-	text.WriteString(r.semapraxTable() + r.binaryTables())
+	text.WriteString(r.detachedTable() + r.semapraxTable() + r.binaryTables())
 	for _, s := range r.skipped {
 		fmt.Fprintf(&text, "Skipped %v\n", about(s.path, s.reason))
 	}

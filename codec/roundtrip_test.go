@@ -87,6 +87,7 @@ func FuzzEncode(f *testing.F) {
 	for _, c := range knownTexts {
 		f.Add([]byte(c.view))
 	}
+	f.Add([]byte(`{"5f2b7c90e1d34a68":["a/c16e571b-9f71-e740-fda5-018a37c10f17/b","sha256:5f2b7c90e1d34a68"]}`))
 	for _, c := range refusals {
 		f.Add([]byte(c.before + c.rest))
 	}
@@ -113,5 +114,6 @@ func FuzzEncode(f *testing.F) {
 			roundTrip(t, view, codec.Options{Encoding: encoding})
 			roundTrip(t, minified, codec.Options{Encoding: encoding, NoLegend: true})
 		}
+		detachedTrip(t, view, codec.Options{})
 	})
 }

@@ -14,17 +14,20 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-var digestAndSize = regexp.MustCompile(`^pith1 [0-9a-f]{32} [0-9]+`)
+var (
+	digestAndSize = regexp.MustCompile(`^pith1 [0-9a-f]{32} [0-9]+`)
+	keyDigest     = regexp.MustCompile(`^pithkey1 [0-9a-f]{64}`)
+)
 
 // FuzzDecode checks that no text causes a panic, and that whatever replays is
 // JSON. A fuzzer cannot guess a digest, so each text is also tried with the
 // size and digest that its own expansion has.
 func FuzzDecode(f *testing.F) {
 	for _, v := range textVectors(f) {
-		f.Add(v.projection())
+		f.Add(v.projection(), v.options().Key)
 	}
-	opts := replay.Options{Limits: schemas.Limits{ViewBytes: 1 << 16, Depth: 200}}
-	f.Fuzz(func(t *testing.T, projection []byte) {
+	f.Fuzz(func(t *testing.T, projection, key []byte) {
+		opts := replay.Options{Limits: schemas.Limits{ViewBytes: 1 << 16, Depth: 200}, Key: key}
 		if view, _, err := replay.Decode(projection, opts); err != nil {
 			checkRefusal(t, projection, view, err)
 		}
@@ -33,10 +36,12 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		withHeader := func(digest schemas.Digest, size int) []byte {
+			opts.Key = keyDigest.ReplaceAll(key, []byte("pithkey1 "+digest.String()))
 			return fmt.Appendf(nil, "pith1 %x %d%s", digest[:16], size, projection[len(start):])
 		}
-		expanded, err := text.Expand(withHeader(schemas.Digest{}, opts.Limits.ViewBytes), nil, opts.Limits.Effective())
-		if err != nil {
+		unsealed := withHeader(schemas.Digest{}, opts.Limits.ViewBytes)
+		expanded, err := text.Expand(unsealed, opts.Key, opts.Limits.Effective())
+		if err != nil || expanded.Header.Detached > 0 && !keyDigest.Match(key) {
 			return
 		}
 		sealed := withHeader(schemas.Sum(expanded.Header.Binding, expanded.View), len(expanded.View))

@@ -19,6 +19,9 @@ type vector struct {
 	ViewBase64       []byte `json:"view_base64"`
 	Base             *string
 	BaseBase64       []byte `json:"base_base64"`
+	Key              *string
+	KeyBase64        []byte `json:"key_base64"`
+	Detached         int
 	Digest           schemas.Digest
 	schemas.Binding
 	Code   schemas.Code
@@ -42,8 +45,12 @@ func (v vector) options() replay.Options {
 	if v.Base != nil {
 		base = []byte(*v.Base)
 	}
+	key := v.KeyBase64
+	if v.Key != nil {
+		key = []byte(*v.Key)
+	}
 	return replay.Options{
-		Limits: schemas.Limits(v.Limits), Base: base,
+		Limits: schemas.Limits(v.Limits), Base: base, Key: key,
 		Profile: v.Expect.Profile, Root: v.Expect.Root, Revision: v.Expect.Revision, Digest: v.Expect.Digest,
 	}
 }
@@ -72,7 +79,7 @@ func TestVectors(t *testing.T) {
 			view, header, err := replay.Decode(v.projection(), v.options())
 			want := schemas.Header{}
 			if v.Code == "" {
-				want = schemas.Header{Encoding: schemas.Text, Version: 1, Digest: v.Digest, Size: len(v.view()), Binding: v.Binding}
+				want = schemas.Header{Encoding: schemas.Text, Version: 1, Digest: v.Digest, Size: len(v.view()), Binding: v.Binding, Detached: v.Detached}
 			}
 			if schemas.CodeOf(err) != v.Code {
 				t.Fatalf("error = %v, want code %q", err, v.Code)
@@ -88,6 +95,7 @@ func TestEveryChangeIsRefusedOrHarmless(t *testing.T) {
 	// Every vector meets the bytes that mean something; these meet all 256.
 	exhaustive := map[string]bool{
 		"shape/all kinds of field": true, "header/every field": true, "editor/untouched": true, "exception/escapes": true,
+		"detached/everywhere": true,
 	}
 	allBytes := make([]byte, 256)
 	for i := range allBytes {
@@ -102,9 +110,10 @@ func TestEveryChangeIsRefusedOrHarmless(t *testing.T) {
 			alphabet = allBytes
 			delete(exhaustive, v.Name)
 		}
+		key := v.options().Key
 		check := func(pieces ...[]byte) {
 			changed := bytes.Join(pieces, nil)
-			got, header, err := replay.Decode(changed, replay.Options{})
+			got, header, err := replay.Decode(changed, replay.Options{Key: key})
 			if err != nil {
 				checkRefusal(t, changed, got, err)
 			} else if !bytes.Equal(got, view) || header.Binding != v.Binding {

@@ -61,12 +61,17 @@ func (c *console) read(reader func(string, schemas.Limits) ([]byte, error), path
 
 // write delivers a command's result.
 func (c *console) write(to outputPath, result []byte) error {
+	return c.writeAll(output.File{Path: string(to), Data: result})
+}
+
+// writeAll delivers results that are of use only together.
+func (c *console) writeAll(files ...output.File) error {
 	c.progress.Clear()
-	err := output.Write(string(to), result)
+	to, err := output.Write(files...)
 	if err == nil {
 		return nil
 	}
-	name := table.Name(string(to))
+	name := table.Name(to)
 	if to == output.Stdout {
 		name = "stdout"
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/pith/pith/cmd/pith/internal/output"
 	"github.com/pith/pith/cmd/pith/internal/report"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
@@ -47,6 +46,7 @@ If the input is a projection, its view is encoded and its binding is kept.
 --profile, --root and --revision then say what that binding must be.`,
 		Example: `  pith encode data.json --stats
   go list -json std | pith encode --minify -o std.pith
+  pith encode data.json --detach data.key -o data.pith
   pith encode new.json -e binary --base old.json -o change.pith`,
 		Args: cobra.MaximumNArgs(1),
 	}
@@ -60,6 +60,7 @@ If the input is a projection, its view is encoded and its binding is kept.
 	flags.BoolVar(&opts.Minify, "minify", false, "drop the layout, so that decode gives minified JSON")
 	flags.BoolVar(&opts.NoLegend, "no-legend", false, "leave out the legend, for a prompt that has the output of 'pith legend'")
 	baseFile := addBaseFlag(command, "write a binary delta, or read one, against the view or projection in `FILE`")
+	detach, keyFile := addDetachFlag(command), addKeyFlag(command)
 	stats := flags.Bool("stats", false, "show bytes and tokens before and after, on stderr")
 	tokenizer, limits, out := addTokenizerFlag(command), addAllLimitFlags(command), addOutputFlag(command)
 
@@ -67,6 +68,9 @@ If the input is a projection, its view is encoded and its binding is kept.
 		path := inputPath(args)
 		opts.Limits = *limits
 		if err := checkDestination(opts.Encoding, *out); err != nil {
+			return err
+		}
+		if err := detach.check(opts.Encoding, *out); err != nil {
 			return err
 		}
 		base, err := baseFile.read(term, path, *limits)
@@ -77,11 +81,15 @@ If the input is a projection, its view is encoded and its binding is kept.
 		if err != nil {
 			return err
 		}
-		view, warning, err := adopt(data, base, &opts, flags)
+		key, err := keyFile.read(term, path, *limits)
+		if err != nil {
+			return err
+		}
+		view, warning, err := adopt(data, base, key, &opts, flags)
 		if err != nil {
 			return about(path, err)
 		}
-		result, err := checked.Encode(view, opts)
+		result, err := detach.encode(view, opts)
 		if err != nil {
 			return about(path, err)
 		}
@@ -97,7 +105,7 @@ If the input is a projection, its view is encoded and its binding is kept.
 			}
 			notes = figures + notes
 		}
-		if err := term.write(*out, result.Projection); err != nil {
+		if err := detach.write(term, *out, result); err != nil {
 			return err
 		}
 		term.tell(notes + warning)
@@ -119,7 +127,7 @@ func checkDestination(encoding schemas.Encoding, to outputPath) error {
 
 // adopt returns the view that data is or holds. It gives opts the binding of a
 // projection, and the base if that is for writing.
-func adopt(data, base []byte, opts *codec.Options, flags *pflag.FlagSet) (view []byte, warning string, err error) {
+func adopt(data, base, key []byte, opts *codec.Options, flags *pflag.FlagSet) (view []byte, warning string, err error) {
 	view = data
 	var header schemas.Header
 	if encoding, ok := replay.Recognize(data); ok {
@@ -132,6 +140,7 @@ func adopt(data, base []byte, opts *codec.Options, flags *pflag.FlagSet) (view [
 		expected := replay.Options{
 			Limits:   opts.Limits,
 			Base:     base,
+			Key:      key,
 			Profile:  given("profile", opts.Binding.Profile),
 			Root:     given("root", opts.Binding.Root),
 			Revision: given("revision", opts.Binding.Revision),
@@ -140,6 +149,8 @@ func adopt(data, base []byte, opts *codec.Options, flags *pflag.FlagSet) (view [
 			return nil, "", err
 		}
 		opts.Binding, warning = header.Binding, report.BindingWarning(encoding, expected)
+	} else if key != nil {
+		return nil, "", misuse("--key reads the key of a detached text; to write one, use --detach")
 	}
 	switch {
 	case base == nil:

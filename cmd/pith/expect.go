@@ -18,6 +18,7 @@ type expectations struct {
 	profile, root, revision, digest optional
 	limits                          *schemas.Limits
 	base                            *baseFlag
+	key                             *keyFlag
 }
 
 // optional is a string flag for which empty and absent differ.
@@ -38,7 +39,7 @@ func (o *optional) Set(value string) error {
 }
 
 func addExpectationFlags(command *cobra.Command) *expectations {
-	e := &expectations{limits: addAllLimitFlags(command), base: addBaseFlag(command, readBaseUsage)}
+	e := &expectations{limits: addAllLimitFlags(command), base: addBaseFlag(command, readBaseUsage), key: addKeyFlag(command)}
 	flags := command.Flags()
 	flags.Var(&e.profile, "profile", "refuse unless the profile is `NAME`")
 	flags.Var(&e.root, "root", "refuse unless the root is `ID`")
@@ -66,7 +67,12 @@ func (e *expectations) replay(term *console, path string, each func([]byte, sche
 	if err != nil {
 		return err
 	}
+	key, err := e.key.read(term, path, *e.limits)
+	if err != nil {
+		return err
+	}
 	opts := replay.Options{
+		Key:      key,
 		Limits:   *e.limits,
 		Base:     base,
 		Profile:  e.profile.value,

@@ -21,7 +21,7 @@ Input is stdin when FILE is - or absent.`,
 	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	tokenizer, limits, out := addTokenizerFlag(command), addAllLimitFlags(command), addOutputFlag(command)
-	baseFile := addBaseFlag(command, readBaseUsage)
+	baseFile, keyFile := addBaseFlag(command, readBaseUsage), addKeyFlag(command)
 	command.RunE = work(func(args []string) error {
 		path := inputPath(args)
 		base, err := baseFile.read(term, path, *limits)
@@ -32,7 +32,11 @@ Input is stdin when FILE is - or absent.`,
 		if err != nil {
 			return err
 		}
-		found, err := report.Inspect(projection, replay.Options{Limits: *limits, Base: base}, *tokenizer)
+		key, err := keyFile.read(term, path, *limits)
+		if err != nil {
+			return err
+		}
+		found, err := report.Inspect(projection, replay.Options{Limits: *limits, Base: base, Key: key}, *tokenizer)
 		if err != nil {
 			return about(path, err)
 		}

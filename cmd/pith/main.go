@@ -34,6 +34,12 @@ func run() int {
 	if err == nil {
 		return 0
 	}
+	status := exitRefused
+	if own, ok := errors.AsType[statusError](err); ok {
+		if status = own.status; own.error == nil {
+			return status
+		}
+	}
 	fmt.Fprintf(os.Stderr, "pith: %s\n", strings.TrimSpace(err.Error()))
 	if _, ok := errors.AsType[refusal](err); !ok {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
@@ -45,13 +51,24 @@ func run() int {
 	if schemas.CodeOf(err) == schemas.CodeMissingBase {
 		fmt.Fprintln(os.Stderr, "The flag --base takes the view that a delta was made against, or a projection of it that is not a delta.")
 	}
-	return exitRefused
+	if schemas.CodeOf(err) == schemas.CodeMissingKey && command.Flags().Lookup("key") != nil {
+		fmt.Fprintln(os.Stderr, "The flag --key takes the input's key file, which --detach wrote.")
+	}
+	return status
 }
 
 // refusal marks an error from a command's work. Any other is wrong usage.
 type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
+
+// statusError sets the exit status. Without an error, nothing is printed.
+type statusError struct {
+	status int
+	error
+}
+
+func (s statusError) Unwrap() error { return s.error }
 
 // misuse is wrong usage that shows only once the work has begun.
 type misuse string

@@ -40,6 +40,17 @@ func Either(path string, limits schemas.Limits) ([]byte, error) {
 	})
 }
 
+// Key reads a file that should hold the key of a detached text. The result is never nil.
+func Key(path string, limits schemas.Limits) ([]byte, error) {
+	key, err := readFile(path, func([]byte) bounds {
+		return bounds{limit: projectionBounds(limits).limit, tooLarge: "the file is too large to be the key of a view within the limit"}
+	})
+	if key == nil && err == nil {
+		key = []byte{}
+	}
+	return key, err
+}
+
 func viewBounds(limits schemas.Limits) bounds {
 	limit := int64(limits.Effective().ViewBytes)
 	return bounds{limit: limit, tooLarge: fmt.Sprintf("the input is larger than the limit of %d bytes", limit)}

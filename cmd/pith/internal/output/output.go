@@ -22,48 +22,107 @@ const (
 	chunkBytes = 4 << 20
 )
 
-// Write replaces the file at path with data. It follows symbolic links and
-// keeps the mode of an existing file. A device, pipe or open descriptor cannot
-// be replaced, so it is written to.
-func Write(path string, data []byte) error {
-	if path == Stdout {
-		_, err := os.Stdout.Write(data)
-		return err
-	}
-	old, err := os.Stat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	target, isDescriptor, err := follow(path)
-	switch {
-	case err != nil:
-		return err
-	case isDescriptor && filepath.Base(target) == "1":
-		return Write(Stdout, data)
-	case isDescriptor && filepath.Base(target) == "2":
-		_, err := os.Stderr.Write(data)
-		return err
-	case isDescriptor, old != nil && !old.Mode().IsRegular():
-		return writeInPlace(path, data)
-	case old != nil:
-		// A rename would get past the file's own permissions.
-		if err := writeInPlace(path, nil); err != nil {
-			return err
+// File is data and where it goes.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// Write replaces files, and none until all are on the disk. It follows symbolic
+// links and keeps the mode of an existing file. A device, pipe or open descriptor
+// cannot be replaced, so it is written to: last, so that the reader of a pipe
+// finds the other files there. With an error comes the path that failed.
+func Write(files ...File) (failed string, err error) {
+	var replaced, streams []destination
+	for _, file := range files {
+		switch to, err := locate(file); {
+		case err != nil:
+			return file.Path, err
+		case to.target == "":
+			streams = append(streams, to)
+		default:
+			replaced = append(replaced, to)
 		}
 	}
+	if len(replaced) > 0 {
+		holdingSignals(func(interrupted func() bool) { failed, err = replace(replaced, interrupted) })
+	}
+	for i := 0; i < len(streams) && err == nil; i++ {
+		if to := streams[i]; to.stream != nil {
+			_, err = to.stream.Write(to.Data)
+		} else {
+			err = writeInPlace(to.Path, to.Data)
+		}
+		if err != nil {
+			failed = streams[i].Path
+		}
+	}
+	return failed, err
+}
 
+// Same reports whether writing to one path would replace or join what went to the other.
+func Same(a, b string) bool {
+	x, _ := locate(File{Path: a})
+	y, _ := locate(File{Path: b})
+	if x.old != nil && y.old != nil {
+		return os.SameFile(x.old, y.old)
+	}
+	if x.target == "" || y.target == "" {
+		return x.stream != nil && x.stream == y.stream
+	}
+	xDir, _ := os.Stat(filepath.Dir(x.target))
+	yDir, _ := os.Stat(filepath.Dir(y.target))
+	return filepath.Base(x.target) == filepath.Base(y.target) && os.SameFile(xDir, yDir)
+}
+
+// destination is a file whose way of writing is known.
+type destination struct {
+	File
+	// target is the file to replace, if it can be, and old is nil if that is new.
+	target string
+	old    fs.FileInfo
+	// stream is set for standard output and standard error.
+	stream *os.File
+}
+
+func locate(file File) (destination, error) {
+	if file.Path == Stdout {
+		return destination{File: file, stream: os.Stdout}, nil
+	}
+	old, err := os.Stat(file.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return destination{}, err
+	}
+	target, isDescriptor, err := follow(file.Path)
+	switch {
+	case err != nil:
+		return destination{}, err
+	case isDescriptor && filepath.Base(target) == "1":
+		return destination{File: file, stream: os.Stdout}, nil
+	case isDescriptor && filepath.Base(target) == "2":
+		return destination{File: file, stream: os.Stderr}, nil
+	case old != nil && (old.IsDir() || old.Mode().IsRegular() && !isDescriptor):
+		// A rename would get past the file's own permissions. A folder fails here too.
+		err = writeInPlace(file.Path, nil)
+	case isDescriptor, old != nil:
+		return destination{File: file}, nil
+	}
+	return destination{File: file, target: target, old: old}, err
+}
+
+// holdingSignals lets work clean up before a signal ends the process.
+func holdingSignals(work func(interrupted func() bool)) {
 	signals := make(chan os.Signal, 1)
 	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(stop) {
 			signal.Notify(signals, stop)
 		}
 	}
-	err = replace(target, old, data, func() bool { return len(signals) > 0 })
+	work(func() bool { return len(signals) > 0 })
 	signal.Stop(signals)
 	if len(signals) > 0 {
 		raise(<-signals)
 	}
-	return err
 }
 
 // raise ends the process by a signal that was held back, so that a calling
@@ -113,23 +172,35 @@ func writeInPlace(path string, data []byte) error {
 
 var errInterrupted = errors.New("interrupted")
 
-// replace writes beside target and renames. old is nil for a new file.
-func replace(target string, old fs.FileInfo, data []byte, interrupted func() bool) (err error) {
+// replace writes a draft beside each target, and then renames them all.
+func replace(files []destination, interrupted func() bool) (failed string, err error) {
+	drafts := make([]string, len(files))
+	for i, to := range files {
+		drafts[i] = filepath.Join(filepath.Dir(to.target), ".pith-"+rand.Text())
+		// After the rename there is nothing to remove.
+		defer os.Remove(drafts[i])
+		if err := writeDraft(drafts[i], to.old, to.Data, interrupted); err != nil {
+			return to.Path, err
+		}
+	}
+	for i, to := range files {
+		if err := os.Rename(drafts[i], to.target); err != nil {
+			return to.Path, err
+		}
+	}
+	return "", nil
+}
+
+func writeDraft(draft string, old fs.FileInfo, data []byte, interrupted func() bool) error {
 	mode := fs.FileMode(0o666)
 	if old != nil {
 		mode = 0o600
 	}
-	draft := filepath.Join(filepath.Dir(target), ".pith-"+rand.Text())
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if err != nil {
-			file.Close()
-			os.Remove(draft)
-		}
-	}()
+	defer file.Close()
 
 	for len(data) > 0 && !interrupted() {
 		n, err := file.Write(data[:min(len(data), chunkBytes)])
@@ -150,5 +221,5 @@ func replace(target string, old fs.FileInfo, data []byte, interrupted func() boo
 	if interrupted() {
 		return errInterrupted
 	}
-	return os.Rename(draft, target)
+	return nil
 }

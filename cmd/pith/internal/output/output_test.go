@@ -46,7 +46,7 @@ func TestModes(t *testing.T) {
 	must(t, os.Chmod("out", 0o764))
 	defer syscall.Umask(syscall.Umask(0o027))
 	for path, want := range map[string]fs.FileMode{"out": 0o764, "new": 0o640} {
-		must(t, Write(path, []byte("x")))
+		must(t, write(path, []byte("x")))
 		wantContent(t, path, "x")
 		info, err := os.Stat(path)
 		must(t, err)
@@ -63,10 +63,10 @@ func TestLinksAreFollowed(t *testing.T) {
 		must(t, os.Symlink(target, link))
 	}
 	for path, target := range map[string]string{"first": "out", "deep/dangling": "a/made", "deep/../other": "a/other"} {
-		must(t, Write(path, []byte(path)))
+		must(t, write(path, []byte(path)))
 		wantContent(t, target, path)
 	}
-	if Write("loop", nil) == nil {
+	if write("loop", nil) == nil {
 		t.Error("a loop of links was written to")
 	}
 }
@@ -74,7 +74,7 @@ func TestLinksAreFollowed(t *testing.T) {
 func TestWhatIsNotAFileIsRefused(t *testing.T) {
 	oldFile(t)
 	for _, path := range []string{".", "missing/out", "missing/", "out/", "out/x"} {
-		if Write(path, []byte("new")) == nil {
+		if write(path, []byte("new")) == nil {
 			t.Errorf("%q was written", path)
 		}
 	}
@@ -86,7 +86,7 @@ func TestDescriptorsAreAppendedTo(t *testing.T) {
 	file, err := os.OpenFile("out", os.O_WRONLY|os.O_APPEND, 0)
 	must(t, err)
 	defer file.Close()
-	must(t, Write(fmt.Sprintf("/dev/fd/%d", file.Fd()), []byte(" and new")))
+	must(t, write(fmt.Sprintf("/dev/fd/%d", file.Fd()), []byte(" and new")))
 	wantContent(t, "out", "old and new")
 }
 
@@ -96,7 +96,7 @@ func TestNamedPipe(t *testing.T) {
 	reader, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	must(t, err)
 	defer reader.Close()
-	must(t, Write(path, []byte("new")))
+	must(t, write(path, []byte("new")))
 	got := make([]byte, 8)
 	if n, err := reader.Read(got); err != nil || string(got[:n]) != "new" {
 		t.Errorf("the pipe gave %q, %v", got[:n], err)
@@ -107,7 +107,7 @@ func TestInterruptLeavesTheOldFile(t *testing.T) {
 	oldFile(t)
 	for quietLooks := range 3 {
 		looks := 0
-		err := replace("out", nil, make([]byte, chunkBytes+1), func() bool { looks++; return looks > quietLooks })
+		_, err := replace([]destination{{File: File{Data: make([]byte, chunkBytes+1)}, target: "out"}}, func() bool { looks++; return looks > quietLooks })
 		if !errors.Is(err, errInterrupted) {
 			t.Errorf("after %d looks: %v", quietLooks, err)
 		}
@@ -121,10 +121,26 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 	var usual syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}))
-	err := Write("out", make([]byte, 2<<20))
+	err := write("out", make([]byte, 2<<20))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 	if !errors.Is(err, syscall.EFBIG) {
 		t.Errorf("got %v", err)
+	}
+	wantUntouched(t)
+}
+
+func write(path string, data []byte) error {
+	_, err := Write(File{path, data})
+	return err
+}
+
+func TestInterruptInTheSecondFileLeavesTheFirst(t *testing.T) {
+	oldFile(t)
+	looks := 0
+	failed, err := replace([]destination{{File: File{Path: "out"}, target: "out"}, {File: File{Path: "second"}, target: "second"}},
+		func() bool { looks++; return looks > 1 })
+	if failed != "second" || !errors.Is(err, errInterrupted) {
+		t.Errorf("got %q, %v", failed, err)
 	}
 	wantUntouched(t)
 }

@@ -75,14 +75,26 @@ func tokenStats(original, minified []byte, result checked.Result, tokenizer stri
 		return "", err
 	}
 	before, plain, after := counter.Count(text), counter.Count(minified), counter.Count(projection)
-	stats := table.Format([][]string{
+	name := "projection"
+	if result.Header.Detached > 0 {
+		name = "detached text"
+	}
+	rows := [][]string{
 		{"", "bytes", "tokens"},
 		{"input", table.Count(len(original)), table.Count(before)},
 		{"minified", table.Count(len(minified)), table.Count(plain)},
-		{"projection", table.Count(len(projection)), table.Count(after)},
-	})
-	stats += fmt.Sprintf("The projection costs %s of the input's tokens and %s of minified JSON's (%s).\n",
-		percent(after, before), percent(after, plain), tokenizer)
+		{name, table.Count(len(projection)), table.Count(after)},
+	}
+	if result.Header.Detached > 0 {
+		rows = append(rows, []string{"key", table.Count(len(result.Key)), table.Count(counter.Count(result.Key))})
+	}
+	stats := table.Format(rows) + fmt.Sprintf("The %s costs %s of the input's tokens and %s of minified JSON's (%s).\n",
+		name, percent(after, before), percent(after, plain), tokenizer)
+	if result.Header.Detached > 0 {
+		stats += "That leaves out the key, and the text cannot be replayed without it.\n"
+	} else if result.Key != nil {
+		stats += "The input has no opaque ID, so the key is empty and the text needs none.\n"
+	}
 	advice := "it is too small, or repeats too little, to pay for the header and legend."
 	if result.Header.Encoding != schemas.Text {
 		advice = "Semaprax's wires save tokens only on long strings that repeat."
@@ -110,7 +122,7 @@ func LayoutNote(result checked.Result, limits schemas.Limits) (string, error) {
 	if result.Header.Encoding != schemas.Text || !bytes.HasPrefix(last, []byte("layout ")) || !costly(last) {
 		return "", nil
 	}
-	_, parts, err := replay.Inspect(result.Projection, replay.Options{Limits: limits})
+	_, parts, err := replay.Inspect(result.Projection, replay.Options{Limits: limits, Key: result.Key})
 	if err != nil {
 		return "", err
 	}
