@@ -142,6 +142,14 @@ func TestTextThatJSONCannotHold(t *testing.T) {
 	graphtest.Check(t, g)
 }
 
+func TestTheOrderOfExtraMembersDoesNotMatter(t *testing.T) {
+	const want = `{"a":[{"x":1.50,"y":12345678901234567890}],"b":null}`
+	g := build(t, graph.Node{ID: "a", Kind: "k", Extra: json.RawMessage(`{"b":null,"a":[{"y":12345678901234567890,"x":1.50}]}`)})
+	if got := string(g.Nodes[0].Extra); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestRead(t *testing.T) {
 	saved := graphtest.Check(t, build(t, full()))
 	var indented bytes.Buffer

@@ -40,48 +40,25 @@ func Read(data []byte) (*Graph, error) {
 }
 
 // compact gives an object one spelling, however the graph was saved: a tool that
-// reformats a saved graph may change whitespace and escapes.
+// reformats a saved graph may change whitespace, escapes and the order of members.
 func compact(object *json.RawMessage) error {
 	if len(*object) == 0 {
 		return nil
 	}
-	var out bytes.Buffer
-	if err := json.Compact(&out, bytes.ToValidUTF8(*object, []byte("\ufffd"))); err != nil {
-		return err
-	}
-	if out.Bytes()[0] != '{' {
+	decoder := json.NewDecoder(bytes.NewReader(*object))
+	decoder.UseNumber()
+	var members map[string]any
+	if !json.Valid(*object) || decoder.Decode(&members) != nil || members == nil {
 		return errors.New("it is not a JSON object")
-	}
-	*object = respellStrings(out.Bytes())
-	return nil
-}
-
-func respellStrings(text []byte) []byte {
-	if !bytes.Contains(text, []byte(`\`)) && !bytes.ContainsAny(text, "\u2028\u2029") {
-		return text
 	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	for {
-		start := bytes.IndexByte(text, '"')
-		if start < 0 {
-			return append(out.Bytes(), text...)
-		}
-		end := start + 1
-		for ; text[end] != '"'; end++ {
-			if text[end] == '\\' {
-				end++
-			}
-		}
-		out.Write(text[:start])
-		// The text is valid JSON and the buffer cannot fail.
-		var content string
-		_ = json.Unmarshal(text[start:end+1], &content)
-		_ = encoder.Encode(content)
-		out.Truncate(out.Len() - len("\n"))
-		text = text[end+1:]
+	if err := encoder.Encode(members); err != nil {
+		return err
 	}
+	*object = bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	return nil
 }
 
 // repair replaces what JSON cannot hold, so that a saved graph keeps its revision.
