@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pith/pith/graph"
@@ -163,18 +164,25 @@ func mayBePattern(source string) bool {
 	return true
 }
 
-// explainGo names the sources, and allows for a pattern that was meant as a file.
+// explainGo names the source at fault, and allows for a pattern that was meant as a file.
 func (o Options) explainGo(err error, sources []string) error {
-	if schemas.CodeOf(err) == "" {
+	at := slices.IndexFunc(sources, func(source string) bool { return strings.Contains(err.Error(), strconv.Quote(source)) })
+	if at < 0 {
 		return named(err, sources...)
 	}
-	for _, source := range sources {
-		_, absent := os.Stat(o.path(source))
-		if absent != nil && !strings.Contains(source, "...") && schemas.CodeOf(err) == schemas.CodeUnknownSource && strings.Contains(err.Error(), source) {
-			return fmt.Errorf("%s: there is no such file or folder, nor such a Go package: %w", source, err)
-		}
+	source := sources[at]
+	if schemas.CodeOf(err) != schemas.CodeUnknownSource || strings.Contains(source, "...") {
+		return named(err, source)
 	}
-	return named(err, sources...)
+	info, absent := os.Stat(o.path(source))
+	switch first, _, nested := strings.Cut(source, "/"); {
+	case absent == nil && info.IsDir() && mayBePattern(source):
+		err = unknown("the folder holds no Go package")
+	// For a module's path, the go command says what to fetch.
+	case absent != nil && (!nested || !strings.Contains(first, ".")):
+		err = unknown("there is no such file or folder, nor such a Go package")
+	}
+	return named(err, source)
 }
 
 // merge gives the tools of all lists, which are the pages or the servers of one client, to one agent.

@@ -102,6 +102,7 @@ func TestMerging(t *testing.T) {
 		"go.mod": "module example.com/m\n\ngo 1.22\n",
 		"a/a.go": "/* One. */ package a\n\nfunc A() /* Two. */ {}\n",
 		"b/b.go": "package b\n\nfunc B() {}\n",
+		"docs/x": "",
 		"one":    `{"tools":[{"name":"x"}]}`,
 		"two":    `[{"name":"y","inputSchema":{}}]`,
 	})
@@ -116,6 +117,9 @@ func TestMerging(t *testing.T) {
 	}
 	if file := mustLoad(t, opts, "a/a.go"); !slices.ContainsFunc(file.Nodes, func(n graph.Node) bool { return n.Name == "A" }) {
 		t.Errorf("a Go file gives %v", file)
+	}
+	if _, err := load.Load(t.Context(), []string{"docs"}, opts); err == nil || !strings.HasPrefix(err.Error(), "docs: the folder holds no Go") {
+		t.Errorf("a folder without Go gives %v", err)
 	}
 	for _, missing := range []string{"specs", "out/stock.graph"} {
 		if _, err := load.Load(t.Context(), []string{"./a", missing}, opts); err == nil || !strings.HasPrefix(err.Error(), missing+": there is no such file or folder") {

@@ -69,7 +69,7 @@ func explainText(text []byte, name string) error {
 	case notGo == nil:
 		return unknown("this is Go code, which the go command reads only from a file whose name ends in .go")
 	case name == "go.mod", name == "go.work":
-		return unknown("to read a Go module, give its folder followed by /...")
+		return unknown("to read a Go module, give its folder")
 	case fenceStart.Match(text):
 		return document.Refuse(schemas.CodeMarkdownFence, "the source is wrapped in a Markdown code fence; remove the fence lines")
 	}
