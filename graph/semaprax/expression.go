@@ -3,6 +3,7 @@ package semaprax
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -257,6 +258,7 @@ func (s *scope) leftover(rest *document.Rest) string {
 }
 
 func (s *scope) members(rest *document.Rest) string {
+	slices.SortFunc(rest.Members, func(a, b document.Member) int { return cmp.Compare(a.Name, b.Name) })
 	return commas(each(rest.Members, func(m document.Member) string {
 		if id := m.Value.Text; m.Name == "callee" && m.Value.Kind == document.String {
 			s.link(graph.Calls, id)
