@@ -76,9 +76,12 @@ func formula(condition constraint.Expr) logic.Formula {
 // isPlatformWord reports whether a word is a GOOS or a GOARCH. Package build
 // keeps its lists to itself, but a context with no platform rejects just these as suffixes.
 func isPlatformWord(word string) bool {
-	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("package p")), nil
-	}}
+	nowhere := build.Context{OpenFile: openBlank}
 	match, err := nowhere.MatchFile("", "x_"+word+".go")
 	return !match && err == nil && word != "" && !strings.ContainsAny(word, "_.")
+}
+
+// openBlank lets [build.Context.MatchFile] judge a file by its name alone.
+func openBlank(string) (io.ReadCloser, error) {
+	return io.NopCloser(strings.NewReader("package p")), nil
 }

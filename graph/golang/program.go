@@ -68,7 +68,7 @@ type file struct {
 	name string
 	// wanted files give nodes in full, the others only external ones.
 	wanted, test bool
-	sum          [sha256.Size]byte
+	sum          sum
 	// text has LF line ends, and is kept only if the file is wanted.
 	text   string
 	syntax *ast.File

@@ -16,7 +16,7 @@ var stdEffects = map[string]map[effects]string{
 		effectProcess: `Exit StartProcess FindProcess Process.* Setenv Unsetenv Clearenv`,
 	},
 	"os/exec":       {effectProcess: `Command* Cmd.* !Cmd.String !Cmd.Environ`, effectFS: `LookPath`},
-	"os/signal":     {effectProcess: `*`},
+	"os/signal":     {effectProcess: `Ignore Notify* Reset Stop`},
 	"os/user":       {effectFS: `Current Lookup* User.GroupIds`},
 	"io/fs":         {effectFS: `Glob Lstat Read* Stat WalkDir FS.Open File.*`},
 	"path/filepath": {effectFS: `Abs EvalSymlinks Glob Walk WalkDir`},
@@ -51,7 +51,7 @@ var stdEffects = map[string]map[effects]string{
 // stdSealed are the packages, with those below them, whose exported functions have
 // just the effects in stdEffects. Their code reaches the system in ways that say
 // nothing about a caller: formatting a time may load a time zone, and a logger reads the clock.
-var stdSealed = strings.Fields(`bytes context crypto database/sql encoding errors flag fmt hash internal/bisect internal/godebug
+var stdSealed = strings.Fields(`bytes context crypto database/sql encoding errors flag fmt go/format hash internal/bisect internal/godebug
 	io/fs log maps math mime net net/netip net/url os path reflect regexp runtime slices sort strconv strings sync syscall testing time unicode unique`)
 
 // knownEffects looks a declaration up, and reports whether its code can add nothing.
