@@ -116,6 +116,7 @@ const (
 	CodeStaleRevision  Code = "stale-revision"
 	CodeForgedView     Code = "forged-view"
 	CodeCannotRemake   Code = "cannot-regenerate"
+	CodeBadModelLock   Code = "bad-model-lock"
 )
 
 // Codes for propositional conditions.
