@@ -19,6 +19,12 @@ func init() {
 	limitFlagFor[schemas.CodeLogicBudget] = "max-nodes"
 }
 
+// As with cmp and diff, status 1 is an answer and 2 is trouble.
+const (
+	exitNotEquivalent = 1
+	exitUndecided     = 2
+)
+
 const logicGrammar = `
 
 Operators, loosest first: <-> (iff), -> (implies), | (or), & (and), ! (not).
@@ -60,7 +66,7 @@ func logicEquivCommand(term *console) *cobra.Command {
 		Use:   "equiv A B",
 		Short: "Decide whether two formulas mean the same",
 		Long: `Print equivalent, not_equivalent with an assignment that tells A and B apart,
-or refused with the reason. The exit status is 0 for the first two.` + logicGrammar,
+or refused with the reason. The exit status is 0, 1 or 2, in that order.` + logicGrammar,
 		Example: "  pith logic equiv 'a -> b' '!b -> !a'",
 		Args: cobra.MatchAll(cobra.ExactArgs(2), func(_ *cobra.Command, args []string) error {
 			if args[0] == input.Stdin && args[1] == input.Stdin {
@@ -80,7 +86,13 @@ or refused with the reason. The exit status is 0 for the first two.` + logicGram
 		if result.Reason != nil {
 			line = fmt.Appendf(line, " %v", result.Reason)
 		}
-		return errors.Join(result.Reason, term.write(output.Stdout, append(line, '\n')))
+		if err := errors.Join(result.Reason, term.write(output.Stdout, append(line, '\n'))); err != nil {
+			return statusError{exitUndecided, err}
+		}
+		if result.Verdict != logic.VerdictEquivalent {
+			return statusError{status: exitNotEquivalent}
+		}
+		return nil
 	})
 	return command
 }

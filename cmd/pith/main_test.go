@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -21,23 +22,42 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
+		// Reading Go code runs the go command, which wants a cache.
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("GOCACHE", filepath.Join(env.WorkDir, ".gocache"))
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"answers":  answers,
+			"capture":  capture,
 			"exits":    exits,
 			"unescape": unescape,
 		},
 	})
 }
 
-// exits STATUS COMMAND [ARG]... runs a command that must fail with that status
-// and write nothing to stdout.
-func exits(ts *testscript.TestScript, _ bool, args []string) {
+// answers STATUS COMMAND [ARG]... runs a command that must end with that status, which is not 0.
+func answers(ts *testscript.TestScript, _ bool, args []string) {
 	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
 	}
-	if ts.ReadFile("stdout") != "" {
+}
+
+// exits is answers for a command that fails, and so must write nothing to stdout.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if answers(ts, false, args); ts.ReadFile("stdout") != "" {
 		ts.Fatalf("a failed command wrote to stdout")
 	}
+}
+
+// capture NAME FILE PATTERN sets a variable to the first group of the pattern's first match.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	found := regexp.MustCompile(args[2]).FindStringSubmatch(ts.ReadFile(args[1]))
+	if found == nil {
+		ts.Fatalf("%s has no %s", args[1], args[2])
+	}
+	ts.Setenv(args[0], found[1])
 }
 
 // unescape FILE TEXT writes a file of any bytes, given with Go's escapes.
