@@ -66,17 +66,20 @@ func (t *task) rank(goal string, wanted int) ([]candidate, error) {
 			heap.Push(&open, candidate{node, relevance})
 		}
 	}
-	if goal != "" {
-		hits := match.Rank(t.Graph, goal)
+	if goal == "" {
+		t.matchNames(text)
+	} else {
+		hits := t.withHearsay(match.Rank(t.Graph, goal))
 		if len(hits) == 0 && len(t.roots) == 0 {
 			return nil, refuse(schemas.CodeNoMatch, "no node matches any word of the goal %.200q", goal)
 		}
 		for place, hit := range hits {
 			text[hit.Node] = hit.Score / hits[0].Score
-			if relevance := text[hit.Node] / (1 + float64(place)/40); place < wanted && len(t.roots) == 0 {
-				offer(hit.Node, relevance)
+			// Words are a weak clue, so with nothing else to go on many matches get a place.
+			if place < wanted && len(t.roots) == 0 {
+				offer(hit.Node, math.Sqrt(text[hit.Node])/(1+float64(place)/250))
 			} else if place < wanted {
-				offer(hit.Node, 0.4*relevance)
+				offer(hit.Node, 0.4*text[hit.Node]/(1+float64(place)/40))
 			}
 		}
 	}
@@ -100,11 +103,21 @@ func (t *task) rank(goal string, wanted int) ([]candidate, error) {
 			if n.External || t.Nodes[from.node].External || n.TestOnly && n.Kind != graph.Test {
 				share *= 0.4
 			}
-			offer(e.Node, from.relevance*min(0.95, share*(1+text[e.Node])/math.Pow(crowds[t.Relation(e)], 0.25)))
+			offer(e.Node, from.relevance*min(0.8, share*(1+text[e.Node])/math.Pow(crowds[t.Relation(e)], 0.25)))
 		}
 	}
+	alike := map[role]float64{}
 	for len(open) > 0 && len(ranked) < wanted {
 		if c := heap.Pop(&open).(candidate); !done[c.node] {
+			// The tenth test or caller teaches less than the first.
+			r := t.roles[c.node]
+			if t.Nodes[c.node].TestOnly && r != isRoot && !isNeeded(r) {
+				r = isTest
+			}
+			if r == isTest || r == isCaller || r == isUser {
+				c.relevance /= 1 + alike[r]/4
+				alike[r]++
+			}
 			ranked, done[c.node] = append(ranked, c), true
 			spread(c, t.Out(c.node), false)
 			spread(c, t.In(c.node), true)
@@ -116,6 +129,59 @@ func (t *task) rank(goal string, wanted int) ([]candidate, error) {
 		}
 	}
 	return ranked, nil
+}
+
+// withHearsay lets a function share in the matches of its tests, its callers and
+// the fields that it uses. They often say what it does in other words than its own.
+func (t *task) withHearsay(hits []match.Hit) []match.Hit {
+	const share = 0.6
+	scores, heard := map[int32]float64{}, map[int32]float64{}
+	var told []int32
+	for _, hit := range hits[:min(len(hits), 2000)] {
+		scores[hit.Node], told = hit.Score, told[:0]
+		edges := t.Out(hit.Node)
+		if kind := t.Nodes[hit.Node].Kind; kind == graph.Field || kind == graph.Constant || kind == graph.Variable {
+			edges = t.In(hit.Node)
+		}
+		for _, e := range edges {
+			if n := &t.Nodes[e.Node]; (n.Kind == graph.Function || n.Kind == graph.Method) && !n.External && !n.TestOnly && t.Relation(e) != index.Holds {
+				told = append(told, e.Node)
+			}
+		}
+		for _, node := range told {
+			// What everything calls is not what any one test is about.
+			heard[node] = max(heard[node], share*hit.Score/math.Pow(float64(len(told)*len(t.In(node))+1), 0.2))
+		}
+	}
+	for node, score := range heard {
+		scores[node] += score
+	}
+	hits = hits[:0]
+	for node, score := range scores {
+		hits = append(hits, match.Hit{Node: node, Score: score})
+	}
+	slices.SortFunc(hits, func(a, b match.Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Node, b.Node)) })
+	return hits
+}
+
+// matchNames stands in for a goal: of a root's many tests and callers, those named after it come first.
+func (t *task) matchNames(text map[int32]float64) {
+	for _, root := range t.roots {
+		n := &t.Nodes[root]
+		wanted := match.Stems(n.Name)
+		if parent := t.Node(n.Parent); parent != nil && parent.Kind == graph.Type {
+			wanted = append(wanted, match.Stems(parent.Name)...)
+		}
+		for _, e := range t.In(root) {
+			own, shared := match.Stems(t.Nodes[e.Node].Name), 0.0
+			for _, stem := range own {
+				if slices.Contains(wanted, stem) {
+					shared++
+				}
+			}
+			text[e.Node] = max(text[e.Node], shared/float64(len(own)+1))
+		}
+	}
 }
 
 // isNeeded reports whether a root cannot be understood without nodes of a role.
@@ -177,8 +243,8 @@ func (t *task) plan(q Query) (steps []step, order []int32, err error) {
 		}
 		// A long body must be that much more relevant.
 		fullWorth := 0.45 * c.relevance * c.relevance / math.Sqrt(1+float64(fullCost)/300)
-		if len(t.roots) == 0 && place < 2 {
-			summaryWorth, fullWorth = c.relevance, 0.6*c.relevance/math.Sqrt(1+float64(fullCost)/float64(q.Budget/8+1))
+		if len(t.roots) == 0 && place < examples && fullCost < q.Budget/10 {
+			summaryWorth, fullWorth = c.relevance, 0.8*c.relevance
 		}
 		steps = append(steps, first, step{c.node, summary, summaryCost, summaryWorth}, step{c.node, full, fullCost, fullWorth})
 	}

@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pith/pith/graph"
@@ -23,6 +24,8 @@ const (
 	isCaller      role = "caller"
 	isUser        role = "user"
 	isLinked      role = "linked"
+	// isRelated is any node that is no direct neighbour.
+	isRelated role = "related"
 )
 
 // A node that has several roles takes the first.
@@ -120,7 +123,7 @@ type selection struct {
 
 func (t *task) entry(node int32, level detail) entry {
 	e := newEntry(&t.Nodes[node], level)
-	e.Role = t.roles[node]
+	e.Role = cmp.Or(t.roles[node], isRelated)
 	return e
 }
 

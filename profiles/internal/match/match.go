@@ -54,7 +54,7 @@ func prior(n *graph.Node) float64 {
 		return 0.45
 	case n.Kind == graph.Field, n.Kind == graph.Constant, n.Kind == graph.Variable, n.Kind == graph.Package, n.Kind == graph.Context:
 		return 0.75
-	case n.Kind == graph.Type, n.Kind == graph.Section:
+	case n.Kind == graph.Type, n.Kind == graph.Section, !n.Exported:
 		return 0.85
 	}
 	return 1
@@ -107,8 +107,9 @@ type meaning struct {
 type query struct {
 	terms, words []string
 	// starts holds the first two letters of each term, to turn most words away without a look-up.
-	starts [32 * 32]bool
-	known  map[string]meaning
+	starts   [32 * 32]bool
+	known    map[string]meaning
+	synonyms map[string]int
 }
 
 func start(word string) int {
@@ -116,7 +117,7 @@ func start(word string) int {
 }
 
 func newQuery(text string) *query {
-	q := &query{known: map[string]meaning{}}
+	q := &query{known: map[string]meaning{}, synonyms: map[string]int{}}
 	// A text of nothing but common words is taken at its word.
 	for _, keepCommon := range [...]bool{false, true} {
 		for word := range Words(text) {
@@ -129,6 +130,11 @@ func newQuery(text string) *query {
 			break
 		}
 	}
+	for term, stem := range q.terms {
+		for _, like := range synonymsOf()[stem] {
+			q.synonyms[like], q.starts[start(like)] = term, true
+		}
+	}
 	return q
 }
 
@@ -139,10 +145,13 @@ func (q *query) lookUp(word string) meaning {
 	m, ok := q.known[word]
 	if !ok {
 		lower := strings.ToLower(word)
-		if term := slices.Index(q.terms, english.Stem(lower, true)); term >= 0 {
+		stem := english.Stem(lower, true)
+		if term := slices.Index(q.terms, stem); term >= 0 {
 			m = meaning{term, 1}
 		} else if term := slices.IndexFunc(q.words, func(w string) bool { return abbreviates(lower, w) || abbreviates(w, lower) }); term >= 0 {
 			m = meaning{term, abbreviation}
+		} else if term, ok := q.synonyms[stem]; ok {
+			m = meaning{term, synonym}
 		}
 		q.known[word] = m
 	}

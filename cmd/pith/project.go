@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/cmd/pith/internal/report"
+	"github.com/pith/pith/codec"
+	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/schemas"
+)
+
+func init() { register(projectCommand) }
+
+// addChoiceFlag adds a flag that takes one of some words.
+func addChoiceFlag(command *cobra.Command, value *string, name, shorthand, usage string, words ...string) {
+	check := func(word string) error {
+		if !slices.Contains(words, word) {
+			return fmt.Errorf("choose from %s", strings.Join(words, ", "))
+		}
+		return nil
+	}
+	command.Flags().VarP(choice{value, check}, name, shorthand, usage+": "+strings.Join(words, ", "))
+	complete(command, name, words...)
+}
+
+func addQueryFlags(command *cobra.Command) *profiles.Query {
+	q, flags := &profiles.Query{}, command.Flags()
+	var names []string
+	for _, profile := range profiles.All() {
+		names = append(names, string(profile))
+	}
+	addChoiceFlag(command, (*string)(&q.Profile), "profile", "", "rule that selects the view", names...)
+	flags.StringArrayVar(&q.Roots, "root", nil, "start from this stable `ID` or unambiguous name; may be repeated")
+	flags.StringVar(&q.Goal, "goal", "", "select by a task in words (`TEXT`)")
+	flags.Var(limit{&q.Budget, math.MaxInt32, false}, "budget", "bound the tokens of the whole output (task-context: 8000 by default)")
+	addChoiceFlag(command, &q.Direction, "direction", "", "edges that agent-context follows (both by default)", "out", "in", "both")
+	flags.Var(limit{&q.Depth, math.MaxInt32, false}, "depth", "edges that agent-context goes from its roots (2 by default)")
+	flags.Var(limit{&q.MaxNodes, math.MaxInt32, false}, "max-nodes", "nodes that agent-context holds (100 by default)")
+	flags.BoolVar(&q.FullDocs, "full-docs", false, "give api-surface whole docs, not first sentences")
+	return q
+}
+
+func projectCommand(term *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "project SOURCE...",
+		Short: "Select a view of sources and encode it",
+		Long: `Select a view of the sources' graph by a profile, and print it as a projection.
+
+The profile is task-context if there is a --root or a --goal, candidate-diff if
+there is --against, and otherwise full-graph. 'pith graph --help' lists sources.`,
+		Example: `  pith project . --root Encode --budget 4000
+  pith project net/http --goal "limit the size of request headers"
+  pith project net/http --profile api-surface
+  pith project new/ --against old/ -e json`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	q, opts := addQueryFlags(command), codec.Options{Encoding: schemas.Text}
+	against := command.Flags().StringArray("against", nil, "compare with this older `SOURCE`; may be repeated")
+	addChoiceFlag(command, (*string)(&opts.Encoding), "encoding", "e", "form of the output", append([]string{string(profiles.JSON)}, encodings...)...)
+	command.Flags().BoolVar(&opts.NoLegend, "no-legend", false, "leave out the legend, for a prompt that has the output of 'pith legend'")
+	stats := command.Flags().Bool("stats", false, "show the bytes and tokens of the view and its projection, on stderr")
+	detach, tokenizer, out := addDetachFlag(command), addTokenizerFlag(command), addOutputFlag(command)
+	sources := addSourceFlags(command, addAllLimitFlags(command))
+
+	command.RunE = work(func(args []string) error {
+		if err := checkDestination(opts.Encoding, *out); err != nil {
+			return err
+		}
+		if err := detach.check(opts.Encoding, *out); err != nil {
+			return err
+		}
+		g, err := sources.load(command.Context(), term, args)
+		if err != nil {
+			return err
+		}
+		older, err := sources.load(command.Context(), term, *against)
+		if err != nil {
+			return err
+		}
+		term.progress.Step("selecting")
+		q.Tokenizer = *tokenizer
+		view, err := profiles.Project(g, *q, profiles.Options{
+			Against: older, Encoding: opts.Encoding, NoLegend: opts.NoLegend, Detach: command.Flags().Changed("detach"),
+		})
+		if err != nil {
+			return err
+		}
+		if opts.Encoding == profiles.JSON {
+			return term.write(*out, append(view.JSON, '\n'))
+		}
+		opts.Binding, opts.Limits = view.Binding, *sources.limits
+		result, err := detach.encode(view.JSON, opts)
+		notes := ""
+		if err == nil && *stats {
+			notes, err = report.Stats(view.JSON, result, opts.Limits, *tokenizer)
+		}
+		if err == nil {
+			err = detach.write(term, *out, result)
+		}
+		term.tell(notes)
+		return err
+	})
+	return command
+}

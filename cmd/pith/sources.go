@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/load"
+	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/schemas"
+)
+
+// sourceFlags say how the commands that take a SOURCE read it.
+type sourceFlags struct {
+	build   graph.Build
+	noCache bool
+	limits  *schemas.Limits
+}
+
+func addSourceFlags(command *cobra.Command, limits *schemas.Limits) *sourceFlags {
+	s := &sourceFlags{limits: limits}
+	flags := command.Flags()
+	flags.StringVar(&s.build.GOOS, "goos", "", "read Go code as built for this operating `SYSTEM`")
+	flags.StringVar(&s.build.GOARCH, "goarch", "", "read Go code as built for this `ARCHITECTURE`")
+	flags.StringVar(&s.build.Tags, "tags", "", "read Go code with these build `TAGS`, separated by commas")
+	flags.BoolVar(&s.noCache, "no-cache", false, "neither read nor write the cache of Go graphs")
+	return s
+}
+
+// cacheDir returns a folder of Pith's cache, or "" if the user has no place for one.
+func cacheDir(name string) string {
+	if dir := os.Getenv("PITH_CACHE"); dir != "" {
+		return filepath.Join(dir, name)
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "pith", name)
+}
+
+func (s *sourceFlags) options() load.Options {
+	opts := load.Options{Build: s.build, Limits: *s.limits}
+	if !s.noCache {
+		opts.CacheDir = cacheDir("graphs")
+	}
+	return opts
+}
+
+// load returns nil for no sources.
+func (s *sourceFlags) load(ctx context.Context, term *console, sources []string) (g *graph.Graph, err error) {
+	if len(sources) == 0 {
+		return g, nil
+	}
+	if !slices.Contains(sources, input.Stdin) {
+		names := make([]string, len(sources))
+		for i, source := range sources {
+			names[i] = inputName(source)
+		}
+		term.progress.Step("reading " + strings.Join(names, " "))
+	}
+	return load.Load(ctx, sources, s.options())
+}

@@ -1,0 +1,150 @@
+package profiles_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/load"
+	"github.com/pith/pith/graph/logic"
+	"github.com/pith/pith/internal/corpus"
+	"github.com/pith/pith/profiles"
+)
+
+type nodes = map[string]*graph.Node
+
+// summary words a diff on one line.
+func summary(t *testing.T, before, after *graph.Graph) string {
+	t.Helper()
+	view := project(t, after, profiles.Query{}, profiles.Options{Against: before})
+	if want := before.Revision + ".." + after.Revision; view.Binding.Revision != want {
+		t.Errorf("revision %s, want %s", view.Binding.Revision, want)
+	}
+	v := parse(t, view)
+	var parts []string
+	for i, changes := range [][]change{v.Changed, v.Renamed} {
+		for _, c := range changes {
+			words := append([]string{[]string{"changed", "renamed"}[i], c.Was, c.ID, c.Class}, c.Meaning...)
+			for _, f := range c.Fields {
+				if words = append(words, f.Field); f.Field == "body" {
+					words = append(words, fmt.Sprintf("%d:%q>%q", f.Line, f.Old, f.New))
+				}
+			}
+			for _, condition := range c.Conditions {
+				words = append(words, condition.Kind+"="+condition.Class)
+			}
+			parts = append(parts, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
+		}
+	}
+	for i, list := range [][]string{ids(v.Removed), ids(v.Added), v.Callers, v.Tests} {
+		if len(list) > 0 {
+			parts = append(parts, []string{"removed", "added", "callers", "tests"}[i]+" "+strings.Join(list, " "))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func TestDiff(t *testing.T) {
+	reword := func(statement, strength string) func(nodes) {
+		return func(n nodes) {
+			n["REQ-1"].ID, n["REQ-1"].Statement, n["REQ-1"].Strength, n["REQ-1"].Aliases = "REQ-2", statement, strength, []string{"REQ-1"}
+		}
+	}
+	const reach = "; callers shop.Take; tests shop.TestSell"
+	for want, edit := range map[string]func(nodes){
+		"": func(n nodes) {
+			n["shop.Take"].Sources[0].File, n["shop.Take"].Body = "moved.go", "func Take() { clamp(); log() }"
+			n["shop.Take"].Doc = strings.ReplaceAll(n["shop.Take"].Doc, "\n", " ")
+		},
+		`changed shop.Take body 3:"\tlog()">"\tfail()"; callers shop.Sell; tests shop.TestSell`: func(n nodes) {
+			n["shop.Take"].Body, n["shop.Take"].Fingerprint = strings.Replace(n["shop.Take"].Body, "log", "fail", 1), "other"
+		},
+		"changed shop.clamp effects" + reach: func(n nodes) { n["shop.clamp"].Effects = []string{"fs"} },
+		"renamed shop.clamp shop.bound name" + reach: func(n nodes) {
+			n["shop.clamp"].ID, n["shop.clamp"].Name, n["shop.Take"].Edges[graph.Calls] = "shop.bound", "bound", []string{"shop.bound"}
+		},
+		"removed shop.clamp" + reach:             func(n nodes) { delete(n, "shop.clamp") },
+		"added shop.Buy":                         func(n nodes) { n["new"] = &graph.Node{ID: "shop.Buy", Kind: graph.Function} },
+		"changed clerk/refund extra.inputSchema": func(n nodes) { n["clerk/refund"].Extra = []byte(`{"inputSchema":{}}`) },
+
+		"changed REQ-1 REQ-2 reworded statement" + reach:                          reword("The stock must never drop below 0.", "must"),
+		"changed REQ-1 REQ-2 meaning-changed number statement" + reach:            reword("The stock must never fall below 5.", "must"),
+		"changed REQ-1 REQ-2 meaning-changed negation statement" + reach:          reword("The stock must fall below 0.", "must"),
+		"changed REQ-1 REQ-2 meaning-changed strength statement strength" + reach: reword("The stock should never fall below 0.", "should"),
+	} {
+		if got := summary(t, shop(t, nil), shop(t, edit)); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestConditionsAreClassed(t *testing.T) {
+	requiring := func(conditions string) *graph.Graph {
+		return shop(t, func(n nodes) {
+			for text := range strings.SplitSeq(conditions, ";") {
+				contract := graph.Contract{Kind: "requires", Text: text}
+				if formula, err := logic.Parse(text); err == nil {
+					canonical, _ := logic.Canonicalize(formula, logic.Options{})
+					contract.Key = canonical.Key
+				}
+				n["clerk"].Contracts = append(n["clerk"].Contracts, contract)
+			}
+		})
+	}
+	for now, class := range map[string]string{"b;a": "equivalent", "a & b;c": "strengthened", "a": "weakened", "a & c": "changed", "forall x": "refused"} {
+		if got := summary(t, requiring("a & b"), requiring(now)); got != "changed clerk requires="+class {
+			t.Errorf("%s: got %s, want %s", now, got, class)
+		}
+	}
+}
+
+func loadShared(t *testing.T, name string) *graph.Graph {
+	t.Helper()
+	g, err := load.Load(t.Context(), []string{corpus.Path(t, name)}, load.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func TestDiffOfTheStockRevisions(t *testing.T) {
+	before, after := loadShared(t, "revisions/stock-v1.json"), loadShared(t, "revisions/stock-v2.json")
+	want := "changed stock.discount requires=weakened; changed stock.value requires=equivalent; renamed stock.take name signature; " +
+		"removed stock.legacy_total; added stock.is_empty; callers app.main"
+	if got := summary(t, before, after); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	cut := project(t, after, profiles.Query{Budget: 330}, profiles.Options{Against: before})
+	if v := parse(t, cut); v.Omitted.Nodes == 0 || len(v.Omitted.Nearest) == 0 || textTokens(t, cut) > 330 {
+		t.Errorf("got %s", cut.JSON)
+	}
+}
+
+func TestEveryProfileOnRealSources(t *testing.T) {
+	for root, loadIt := range map[string]func(*testing.T) *graph.Graph{
+		"stock.take":         func(t *testing.T) *graph.Graph { return loadShared(t, "revisions/stock-v1.json") },
+		"pods_list":          func(t *testing.T) *graph.Graph { return loadShared(t, "corpus/json/mcp-tools-kubernetes.json") },
+		"net/http.Client.Do": func(t *testing.T) *graph.Graph { return standardPackage(t, "net/http") },
+	} {
+		t.Run(root, func(t *testing.T) {
+			g := loadIt(t)
+			for _, q := range []profiles.Query{
+				{Profile: profiles.FullGraph}, {Profile: profiles.APISurface}, {Profile: profiles.APISurface, Budget: 600},
+				{Roots: []string{root}}, {Profile: profiles.AgentContext, Roots: []string{root}},
+			} {
+				if v := parse(t, project(t, g, q, profiles.Options{})); len(v.Nodes) == 0 {
+					t.Errorf("%+v has no nodes", q)
+				}
+			}
+			if got := summary(t, g, g); got != "" {
+				t.Errorf("a graph differs from itself: %s", got)
+			}
+			if root == "pods_list" {
+				if v := parse(t, project(t, g, profiles.Query{Profile: profiles.AgentDefinition}, profiles.Options{})); len(v.Nodes) != len(g.Nodes) {
+					t.Errorf("the agent has %d of %d nodes", len(v.Nodes), len(g.Nodes))
+				}
+			}
+		})
+	}
+}
