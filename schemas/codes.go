@@ -93,6 +93,15 @@ const (
 	CodeNoCommonOffer Code = "no-common-offer"
 )
 
+// Codes for an HTTP client, and for what both HTTP ends read.
+const (
+	CodeUnknownMediaType Code = "unknown-media-type"
+	CodeBadToken         Code = "bad-token"
+	CodeBadURL           Code = "bad-url"
+	CodeUnreachable      Code = "unreachable"
+	CodeBadResponse      Code = "bad-response"
+)
+
 // Codes for the reading test.
 const (
 	CodeNoQuestions Code = "no-questions"

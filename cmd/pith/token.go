@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/internal/table"
+	"github.com/pith/pith/schemas"
+)
+
+const (
+	tokenVariable  = "PITH_TOKEN"
+	mostTokenBytes = 8 << 10
+)
+
+// tokenFlag names the file that holds the bearer token. No flag takes the token
+// itself, because other users can read a command line.
+type tokenFlag struct{ optional }
+
+func addTokenFlag(command *cobra.Command) *tokenFlag {
+	flag := new(tokenFlag)
+	command.Flags().Var(flag, "token-file", "read the bearer token from `FILE`, not from $"+tokenVariable)
+	return flag
+}
+
+// read returns the token of the file or else of the environment, or "" if there is none.
+func (t *tokenFlag) read() (string, error) {
+	if t.value == nil {
+		if text := os.Getenv(tokenVariable); text != "" {
+			return parseToken("$"+tokenVariable, text)
+		}
+		return "", nil
+	}
+	if *t.value == "" {
+		return "", misuse("the file name for --token-file is empty")
+	}
+	origin := "--token-file " + table.Name(*t.value)
+	text, err := readTokenFile(*t.value)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", origin, err)
+	}
+	return parseToken(origin, text)
+}
+
+func readTokenFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", input.IOError(err)
+	}
+	defer func() { _ = file.Close() }()
+	// Room for UTF-16, which PowerShell writes.
+	data, err := io.ReadAll(io.LimitReader(file, 2*mostTokenBytes+4))
+	if err != nil {
+		return "", input.IOError(err)
+	}
+	if text, err := input.Text(data); err == nil {
+		data = text
+	}
+	return string(data), nil
+}
+
+// parseToken never shows the text, which is a secret.
+func parseToken(origin, text string) (string, error) {
+	token := strings.TrimSpace(text)
+	var cause string
+	switch {
+	case len(text) > mostTokenBytes:
+		cause = fmt.Sprintf("the token is longer than %d bytes", mostTokenBytes)
+	case token == "":
+		cause = "the token is empty"
+	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
+		cause = "the token must be one line of printable ASCII, without spaces"
+	default:
+		return token, nil
+	}
+	return "", fmt.Errorf("%s: %w", origin, &schemas.Error{Code: schemas.CodeBadToken, Cause: cause, Offset: schemas.NoOffset})
+}

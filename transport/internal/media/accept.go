@@ -1,0 +1,202 @@
+package media
+
+import (
+	"cmp"
+	"iter"
+	"mime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pith/pith/schemas"
+)
+
+// Negotiate chooses among offers by the lines of an Accept header, as in
+// r.Header.Values("Accept"). The highest q-value wins, then a type that is named
+// over one that a wildcard admits. Among named types binary wins, then text;
+// among the rest the first offer, which is also the choice if there is no header.
+//
+// A refusal lists the offers. Its code is [schemas.CodeUnknownVersion] if an
+// offer was asked for in another version, and else [schemas.CodeNoCommonOffer].
+func Negotiate(accept []string, offers ...Type) (Type, error) {
+	var chosen Type
+	var best match
+	for _, offer := range offers {
+		m := matchOf(accept, offer)
+		order := cmp.Or(cmp.Compare(m.quality, best.quality), cmp.Compare(min(m.precision, named), min(best.precision, named)))
+		if order == 0 && m.precision >= named {
+			order = cmp.Compare(slices.Index(byPreference, chosen), slices.Index(byPreference, offer))
+		}
+		if m.quality > 0 && order > 0 {
+			chosen, best = offer, m
+		}
+	}
+	if chosen != "" {
+		return chosen, nil
+	}
+	for r := range ranges(accept) {
+		if slices.ContainsFunc(offers, r.wantsOtherVersionOf) {
+			return "", refuse(schemas.CodeUnknownVersion, "Accept asks for %s in version %.40q; on offer: %s", r.name, r.params["version"], list(offers))
+		}
+	}
+	return "", refuse(schemas.CodeNoCommonOffer, "Accept admits nothing that is on offer: %s", list(offers))
+}
+
+// Prefers reports whether Accept names t, not just by a wildcard, and ranks it
+// no lower than other, which is any value of Content-Type.
+func Prefers(accept []string, t, other Type) bool {
+	m := matchOf(accept, t)
+	return m.precision >= named && m.quality > 0 && m.quality >= matchOf(accept, other).quality
+}
+
+// Admits reports whether Accept allows t, by name or by a wildcard.
+func Admits(accept []string, t Type) bool { return matchOf(accept, t).quality > 0 }
+
+// Names reports whether Accept mentions t at all, in any version and with any q-value.
+func Names(accept []string, t Type) bool {
+	for r := range ranges(accept) {
+		if r.name == t.Name() {
+			return true
+		}
+	}
+	return false
+}
+
+var byPreference = []Type{Binary, Text, JSON}
+
+// How precisely a range describes a type. Each parameter adds one to named.
+const (
+	unmatched = iota
+	anyType
+	anySubtype
+	named
+)
+
+// fullQuality is q=1, in thousandths.
+const fullQuality = 1000
+
+type match struct{ precision, quality int }
+
+// matchOf applies the most precise range that describes t (RFC 9110, 12.5.1).
+func matchOf(accept []string, t Type) match {
+	if !slices.ContainsFunc(accept, func(line string) bool { return strings.Trim(line, " \t,") != "" }) {
+		return match{anyType, fullQuality}
+	}
+	var best match
+	for r := range ranges(accept) {
+		if precision := r.precisionFor(t); precision > best.precision {
+			best = match{precision, r.quality}
+		}
+	}
+	return best
+}
+
+type mediaRange struct {
+	name    string
+	params  map[string]string // without q
+	quality int
+}
+
+func (r mediaRange) precisionFor(t Type) int {
+	name := strings.ToLower(strings.TrimSpace(t.Name()))
+	precision := named + len(r.params)
+	switch {
+	case r.name == name:
+	case r.name == "*/*":
+		precision = anyType
+	case strings.HasSuffix(r.name, "/*") && strings.HasPrefix(name, strings.TrimSuffix(r.name, "*")):
+		precision = anySubtype
+	default:
+		return unmatched
+	}
+	// JSON has no parameters, though clients often send a charset.
+	if t.Encoding() == "" {
+		return min(precision, named)
+	}
+	for key, value := range r.params {
+		if known := key == "version" && isOurVersion(value) || key == "charset" && isUTF8(value); !known {
+			return unmatched
+		}
+	}
+	return precision
+}
+
+func (r mediaRange) wantsOtherVersionOf(t Type) bool {
+	version, given := r.params["version"]
+	return given && !isOurVersion(version) && r.quality > 0 && t.Encoding() != "" && r.name == t.Name()
+}
+
+// mostRanges bounds the work that one header can cause.
+const mostRanges = 128
+
+// ranges yields the well-formed elements of Accept.
+func ranges(accept []string) iter.Seq[mediaRange] {
+	return func(yield func(mediaRange) bool) {
+		count := 0
+		for element := range Elements(accept) {
+			if count++; count > mostRanges {
+				return
+			}
+			if r, ok := parseRange(element); ok && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func parseRange(element string) (mediaRange, bool) {
+	// The usual cases, without allocating.
+	switch element {
+	case "*/*", string(JSON):
+		return mediaRange{name: element, quality: fullQuality}, true
+	case string(Binary):
+		return mediaRange{Binary.Name(), onlyVersion, fullQuality}, true
+	}
+	name, params, err := mime.ParseMediaType(element)
+	if err != nil {
+		return mediaRange{}, false
+	}
+	r := mediaRange{name, params, fullQuality}
+	q, given := params["q"]
+	if !given {
+		return r, true
+	}
+	delete(params, "q")
+	// Wider than the grammar, because Java sends q=.2.
+	quality, err := strconv.ParseFloat(q, 64)
+	r.quality = int(quality*fullQuality + 0.5)
+	return r, err == nil && quality <= 1 && strings.Trim(q, "0123456789.") == ""
+}
+
+var onlyVersion = map[string]string{"version": strconv.Itoa(schemas.Version)}
+
+// Elements yields the trimmed, non-empty members of a header that is a list.
+// A comma within quotes separates nothing.
+func Elements(lines []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, line := range lines {
+			for line != "" {
+				end := elementEnd(line)
+				if element := strings.Trim(line[:end], " \t"); element != "" && !yield(element) {
+					return
+				}
+				line = line[min(end+1, len(line)):]
+			}
+		}
+	}
+}
+
+func elementEnd(line string) int {
+	quoted := false
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\' && quoted:
+			i++
+		case c == ',' && !quoted:
+			return i
+		}
+	}
+	return len(line)
+}
