@@ -14,13 +14,14 @@ import (
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/agent"
 	"github.com/pith/pith/graph/internal/document"
+	"github.com/pith/pith/graph/phoenix"
 	"github.com/pith/pith/graph/semaprax"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
-const sorts = "Go code, a saved graph, a Semaprax graph or context, an agent definition, or a projection of such JSON"
+const sorts = "Go code, a saved graph, a Semaprax graph or context, a Phoenix graph, an agent definition, or a projection of such JSON"
 
 var (
 	// Comments may come first, so that they are refused as comments in JSON.
@@ -98,6 +99,9 @@ func fromJSON(text []byte, profile string) (*graph.Graph, error) {
 		return nil, partialView(head.Profile)
 	}
 	g, err := agent.Read(text)
+	if schemas.CodeOf(err) == schemas.CodeUnknownSource {
+		g, err = phoenix.Read(text)
+	}
 	if schemas.CodeOf(err) != schemas.CodeUnknownSource {
 		return g, err
 	}
