@@ -2,6 +2,7 @@ package golang
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -253,6 +254,10 @@ package syntax
 
 func Whole() {}
 func Cut() { Whole(
+-- comment/a.go --
+package comment
+
+var V int /*
 -- empty/a.go --
 -- cycle/a/a.go --
 package a
@@ -279,12 +284,36 @@ func One() int { return int(C.one()) }
 	expect(t, g, faults, map[string]string{
 		"m/types": "go-type types/a.go:3", "m/types.F": "go-type types/a.go:5", "m/types.G": "", "m/types.G#2": "go-type types/a.go:7",
 		"m/types.Nothing.M": "go-type types/a.go:8", "m/syntax.Whole": "", "m/syntax.Cut": "go-syntax syntax/a.go:4",
-		"m/empty": "go-syntax empty/a.go:1", "m/mixed": "go-type mixed/b.go:1", "m/mixed.V": "", "m/cgo.One": "", "m/cgo": "",
+		"m/comment": "go-syntax comment/a.go:3", "m/empty": "go-syntax empty/a.go:1", "m/mixed": "go-type mixed/b.go:1", "m/mixed.V": "", "m/cgo.One": "", "m/cgo": "",
 	})
 	expect(t, g, edges(graph.Calls), map[string]string{"m/types.F": "m/types.G"})
 	equal(t, g.Node("m/types.F").Signature, "func F(x gone.T) int")
 	equal(t, fmt.Sprint(g.Node("m/cgo.One").Effects), "[unsafe]")
 	if faults(g.Node("m/cycle/a"))+faults(g.Node("m/cycle/b")) == "" {
 		t.Error("an import cycle is not reported")
+	}
+}
+
+// Code is read while it is being edited, so any damage must still give a graph.
+func TestDamagedCodeGivesAGraph(t *testing.T) {
+	t.Parallel()
+	_, whole, _ := strings.Cut(shop(t), "\"dep\"\n)\n")
+	whole, _, _ = strings.Cut(whole, "\n-- ")
+	random, archive := rand.New(rand.NewPCG(1, 2)), strings.Builder{}
+	scraps := []string{"", "", "(", ")", "{", "}", "[", "`", "\"", "/*", "\n", ",", "*", ".", "=", "_", " func ", " type ", " const ", "\xff", "\n//line /x.go:9\n"}
+	const variants = 300
+	for i := range variants {
+		text := whole
+		for range 1 + random.IntN(4) {
+			at := random.IntN(len(text))
+			text = text[:at] + scraps[random.IntN(len(scraps))] + text[min(len(text), at+random.IntN(12)):]
+		}
+		fmt.Fprintf(&archive, "-- p%d/a.go --\npackage p\n%s\n", i, text[:len(text)-random.IntN(len(text))*(i%2)])
+	}
+	g := loadArchive(t, goMod+archive.String())
+	for i := range variants {
+		if g.Node(fmt.Sprint("m/p", i)) == nil {
+			t.Errorf("package %d is lost", i)
+		}
 	}
 }

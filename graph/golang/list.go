@@ -26,11 +26,15 @@ type listing struct {
 }
 
 func (q *query) list(ctx context.Context) (*listing, error) {
-	workspace, remove, err := q.scratchWorkspace()
+	scratch, err := os.MkdirTemp("", "pith-")
 	if err != nil {
 		return nil, refuse(schemas.CodeIO, "%v", err)
 	}
-	defer remove()
+	defer os.RemoveAll(scratch)
+	workspace, err := q.copyWorkspace(scratch)
+	if err != nil {
+		return nil, refuse(schemas.CodeIO, "%v", err)
+	}
 	config := &packages.Config{
 		Context:    ctx,
 		Mode:       packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | packages.NeedForTest,
@@ -44,6 +48,8 @@ func (q *query) list(ctx context.Context) (*listing, error) {
 		if language := version.Lang(strings.Fields(q.tool.build.Go + " .")[0]); language != "" {
 			text += "go " + strings.TrimPrefix(language, "go") + "\n"
 		}
+		// The go command would ignore this go.mod if the folder were its temporary one.
+		config.Env = append(config.Env, "TMPDIR="+scratch, "TMP="+scratch)
 		config.Overlay = map[string][]byte{filepath.Join(q.dir, "go.mod"): []byte(text)}
 	}
 	roots, err := packages.Load(config, q.patterns...)
@@ -75,15 +81,15 @@ func isTestMain(p *packages.Package) bool {
 		!slices.ContainsFunc(p.GoFiles, func(file string) bool { return strings.HasSuffix(file, ".go") })
 }
 
-// scratchWorkspace returns the value for GOWORK. The go command adds to
+// copyWorkspace returns the value for GOWORK. The go command adds to
 // go.work.sum even when it only lists, so it gets a copy of the workspace's files.
-func (q *query) scratchWorkspace() (path string, remove func(), err error) {
+func (q *query) copyWorkspace(scratch string) (string, error) {
 	if q.workspace == "" {
-		return "off", func() {}, nil
+		return "off", nil
 	}
 	home, work := filepath.Dir(q.workspace), readWorkspace(q.workspace)
 	if work == nil || isFile(filepath.Join(home, "vendor", "modules.txt")) {
-		return q.workspace, func() {}, nil
+		return q.workspace, nil
 	}
 	for _, use := range work.Use {
 		use.Syntax.Token[len(use.Syntax.Token)-1] = modfile.AutoQuote(resolve(home, use.Path))
@@ -93,16 +99,11 @@ func (q *query) scratchWorkspace() (path string, remove func(), err error) {
 			replace.Syntax.Token[len(replace.Syntax.Token)-1] = modfile.AutoQuote(resolve(home, replace.New.Path))
 		}
 	}
-	scratch, err := os.MkdirTemp("", "pith-")
-	if err != nil {
-		return "", nil, err
-	}
-	path, remove = filepath.Join(scratch, "go.work"), func() { _ = os.RemoveAll(scratch) }
+	path := filepath.Join(scratch, "go.work")
 	if sums, err := os.ReadFile(q.workspace + ".sum"); err == nil {
-		_ = os.WriteFile(path+".sum", sums, 0o600)
+		if err := os.WriteFile(path+".sum", sums, 0o600); err != nil {
+			return "", err
+		}
 	}
-	if err = os.WriteFile(path, modfile.Format(work.Syntax), 0o600); err != nil {
-		remove()
-	}
-	return path, remove, err
+	return path, os.WriteFile(path, modfile.Format(work.Syntax), 0o600)
 }

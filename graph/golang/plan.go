@@ -85,7 +85,7 @@ func (p *planner) add(pattern string) error {
 		return p.addFile(path)
 	case err == nil && isPath:
 		return refuse(schemas.CodeUnknownSource, "%q is neither a folder nor a .go file", pattern)
-	case isPath && (!strings.Contains(pattern, "...") || strings.Index(pattern, "...") == len(pattern)-3 && strings.HasSuffix(pattern, "/...")):
+	case isPath && !strings.Contains(strings.TrimSuffix(filepath.ToSlash(pattern), "/..."), "..."):
 		return refuse(schemas.CodeUnknownSource, "there is no file or folder %q", pattern)
 	}
 	if strings.HasPrefix(pattern, "-") || strings.ContainsAny(pattern, "=@\x00") {

@@ -152,6 +152,9 @@ func TestEnvironment(t *testing.T) {
 	equal(t, load(t, Options{Dir: home}, ".").Origins[0].Build.Tags, "extra")
 	equal(t, contents(t, home), before)
 
+	t.Setenv("TMPDIR", write(t, t.TempDir(), "-- a.go --\npackage a\n"))
+	equal(t, ownIDs(load(t, Options{}, os.Getenv("TMPDIR"))), "local")
+
 	t.Setenv("PATH", t.TempDir())
 	if _, err := Load(t.Context(), []string{home}, Options{}); err == nil || !strings.Contains(err.Error(), "needs the go command") {
 		t.Errorf("without go: %v", err)

@@ -163,6 +163,13 @@ func (f *file) parse(fset *token.FileSet) {
 	f.syntax, err = parser.ParseFile(fset, f.name, data, mode)
 	f.lines = fset.File(f.syntax.FileStart)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		// A comment that the file's end cuts short would make its Text method panic.
+		if groups := f.syntax.Comments; len(groups) > 0 {
+			comments := groups[len(groups)-1].List
+			if last := comments[len(comments)-1]; strings.HasPrefix(last.Text, "/*") && len(last.Text) < len("/**/") {
+				last.Text = "/**/"
+			}
+		}
 		list.RemoveMultiples()
 		for _, e := range list[:min(len(list), maxSyntaxErrors)] {
 			f.report(f.lines.Pos(e.Pos.Offset), faultSyntax, e.Msg)
