@@ -5,8 +5,6 @@ import (
 	"runtime"
 	"testing"
 	"time"
-
-	"golang.org/x/tools/go/packages"
 )
 
 func seconds(do func()) float64 {
@@ -38,19 +36,6 @@ func BenchmarkStdGraph(b *testing.B) {
 	}
 	b.ReportMetric(built/float64(b.N), "graph-s")
 	b.ReportMetric(built/checked, "graph/check")
-}
-
-// BenchmarkStdGraphAgainstPackages takes go/packages as the measure, which checks a body again for each test that rebuilds it.
-func BenchmarkStdGraphAgainstPackages(b *testing.B) {
-	var built, checked float64
-	for b.Loop() {
-		built += timeLoad(b, Options{}, "std")
-		checked += seconds(func() {
-			_, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Tests: true}, "std")
-			must(b, err)
-		})
-	}
-	b.ReportMetric(built/checked, "graph/packages")
 }
 
 func BenchmarkCache(b *testing.B) {

@@ -222,7 +222,7 @@ func survey(tree string) (hasFiles bool, modules []string) {
 			modules = append(modules, path)
 			return fs.SkipDir
 		}
-		return nil
+		return nil //nolint:nilerr // The go command skips what it cannot read, too.
 	})
 	return hasFiles, modules
 }
