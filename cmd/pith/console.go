@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"golang.org/x/term"
 
@@ -55,6 +56,10 @@ func (c *console) read(reader func(string, schemas.Limits) ([]byte, error), path
 		c.progress.Clear()
 	}
 	data, err := reader(path, limits)
+	if len(data) > 4<<20 {
+		// The heap is then a few large buffers without pointers, so collecting often costs little.
+		debug.SetGCPercent(15)
+	}
 	c.progress.Step(step + " " + inputName(path))
 	return data, about(path, err)
 }

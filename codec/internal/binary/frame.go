@@ -114,7 +114,8 @@ func (e *Encoder) appendStream(kind int, raw []byte, viewSize int) error {
 	if len(raw) >= shortestCompressed && (kind != hexKind || looksRegular(raw)) {
 		pool := &usualCompressors
 		// Where prose dominates, columns gain little, and the search for matches decides the size.
-		if kind == textKind && len(raw) >= max(16<<10, viewSize/10) && len(raw) <= 4<<20 {
+		// The thorough search takes 50 MB and is too slow for large views.
+		if kind == textKind && len(raw) >= max(16<<10, viewSize/10) && viewSize <= 4<<20 {
 			pool = &thoroughCompressors
 		}
 		compressor, err := pool.get()

@@ -79,15 +79,9 @@ type walker struct {
 	last            []byte
 }
 
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
 // fill sets the streams from opsKind to hexKind.
 func (w *walker) fill(t *tree.Tree, streams *[kinds][]byte) {
-	w.tree, w.marks, w.kept = t, zeroed(w.marks, t.Len()), zeroed(w.kept, t.Len())
+	w.tree, w.marks, w.kept = t, tree.Zeroed(w.marks, t.Len()), tree.Zeroed(w.kept, t.Len())
 	w.findMaps()
 	w.pass(true)
 	w.placeSegments()
@@ -100,7 +94,7 @@ func (w *walker) fill(t *tree.Tree, streams *[kinds][]byte) {
 func (w *walker) pass(rehearsing bool) {
 	t := w.tree
 	w.rehearsing, w.columnCount, w.keptCount, w.listCount, w.last = rehearsing, 0, 0, 0, nil
-	w.keyNumber, w.listNumber, w.keyColumns = zeroed(w.keyNumber, t.Len()), zeroed(w.listNumber, t.Lists()), w.keyColumns[:0]
+	w.keyNumber, w.listNumber, w.keyColumns = tree.Zeroed(w.keyNumber, t.Len()), tree.Zeroed(w.listNumber, t.Lists()), w.keyColumns[:0]
 	for id := range w.marks {
 		w.marks[id] &^= written
 	}
@@ -118,7 +112,7 @@ func (w *walker) pass(rehearsing bool) {
 // findMaps picks the key lists whose keys are data, such as IDs, rather than names of fields.
 func (w *walker) findMaps() {
 	t := w.tree
-	listUses, keyUses := zeroed(w.listNumber, t.Lists()), zeroed(w.keyNumber, t.Len())
+	listUses, keyUses := tree.Zeroed(w.listNumber, t.Lists()), tree.Zeroed(w.keyNumber, t.Len())
 	for id := tree.ID(1); id <= t.Root; id++ {
 		if t.Kind(id) < tree.Array {
 			continue
@@ -135,7 +129,7 @@ func (w *walker) findMaps() {
 			keyUses[key] += uses
 		}
 	}
-	w.isMap = zeroed(w.isMap, t.Lists())
+	w.isMap = tree.Zeroed(w.isMap, t.Lists())
 	for list := range w.isMap {
 		keys, fields := t.Keys(tree.List(list)), 0
 		for _, key := range keys {
@@ -143,7 +137,7 @@ func (w *walker) findMaps() {
 				fields++
 			}
 		}
-		w.isMap[list] = 2*fields < len(keys)
+		w.isMap[list] = 2*fields < len(keys) || 2*fields == len(keys) && listUses[list] == 1
 	}
 	w.listNumber, w.keyNumber = listUses, keyUses
 }
@@ -181,14 +175,18 @@ func (w *walker) value(id tree.ID, c *column) {
 	kind, text, shortestKept := t.Kind(id), t.JSON(id), shortestKeptContainer
 	switch {
 	case kind == tree.Literal:
-		w.op(c, literalOp(text[0]))
+		w.op(c, constantOp(text[0]))
 		return
 	case kind == tree.Number:
 		if w.decimal(text, c) {
 			return
 		}
 	case len(text) == 2:
-		w.op(c, opEmptyString+byte(kind-tree.String))
+		w.op(c, constantOp(text[0]))
+		return
+	case kind == tree.Folded:
+		unfolded := t.Unfold(id)
+		w.plain(unfolded, unfolded.Root, c)
 		return
 	case kind == tree.String:
 		shortestKept = shortestKeptString
@@ -220,15 +218,51 @@ func (w *walker) value(id tree.ID, c *column) {
 	}
 }
 
-func literalOp(first byte) byte {
+func constantOp(first byte) byte {
 	switch first {
 	case 'n':
 		return opNull
 	case 'f':
 		return opFalse
-	default:
+	case 't':
 		return opTrue
+	case '"':
+		return opEmptyString
+	case '[':
+		return opEmptyArray
+	default:
+		return opEmptyObject
 	}
+}
+
+// plain writes a value of an unfolded tree, with no references to it or from it.
+func (w *walker) plain(t *tree.Tree, id tree.ID, c *column) {
+	switch kind, text := t.Kind(id), t.JSON(id); {
+	case kind == tree.Number:
+		if w.decimal(text, c) {
+			return
+		}
+		w.op(c, opNumberText)
+		w.run(c, text)
+	case kind == tree.Literal, len(text) == 2:
+		w.op(c, constantOp(text[0]))
+		return
+	case kind == tree.String:
+		w.string(t.Content(id), c, 0)
+	case kind == tree.Array:
+		w.open(c, opArray, len(t.Elements(id)))
+		for _, element := range t.Elements(id) {
+			w.plain(t, element, c.elements)
+		}
+	default:
+		keys, values := t.Members(id)
+		w.open(c, opMap, len(keys))
+		for i, key := range keys {
+			w.plain(t, key, c.keys)
+			w.plain(t, values[i], c.elements)
+		}
+	}
+	c.remember(tree.None)
 }
 
 func (w *walker) refer(id tree.ID, c *column) {
@@ -258,9 +292,7 @@ func (w *walker) spell(id tree.ID, c *column, flag byte) {
 		}
 	case w.isMap[t.List(id)]:
 		keys, values := t.Members(id)
-		if w.open(c, opMap|flag, len(keys)); c.keys == nil {
-			c.keys = w.newColumn()
-		}
+		w.open(c, opMap|flag, len(keys))
 		for i, key := range keys {
 			w.value(key, c.keys)
 			w.value(values[i], c.elements)
@@ -279,6 +311,9 @@ func (w *walker) open(c *column, op byte, count int) {
 	w.varint(c, ops, uint64(count))
 	if c.elements == nil {
 		c.elements = w.newColumn()
+	}
+	if op&^keep == opMap && c.keys == nil {
+		c.keys = w.newColumn()
 	}
 }
 

@@ -2,6 +2,7 @@ package text
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/pith/pith/codec/internal/tree"
@@ -29,6 +30,7 @@ type cluster struct {
 	kindKey tree.ID
 	// plain is the cost of its objects without a shape, and best the lower of that and the cost with one.
 	plain, best cost
+	constants   uint64
 	// shared is scratch: how many keys it has in common with the cluster being placed.
 	shared int
 
@@ -42,7 +44,7 @@ func (p *plan) newCluster(objects []tree.ID) *cluster {
 	c := &p.pieces.take(1)[0]
 	c.keys, c.objects, c.rows = p.tree.Keys(p.tree.List(objects[0])), objects, p.sample(objects)
 	c.columns, c.weight = p.columns(c.keys, c.rows), totalWeight(c.rows)
-	c.plain = c.weight * p.plainCost(c.keys)
+	c.plain, c.constants = c.weight*p.plainCost(c.keys), constantsOf(c.columns)
 	c.best = min(c.plain, p.shapeCost(c.columns, c.weight))
 	return c
 }
@@ -194,9 +196,15 @@ func (p *plan) merge(piece *cluster) (home *cluster, known []tree.ID) {
 	}
 	// Clusters that agree on constant values come first: they are of the same kind.
 	for _, c := range near {
-		c.shared = 4*c.shared - len(c.keys) + 4*agreements(c.columns, piece.columns)
+		c.shared = 4*c.shared - len(c.keys) + 4*bits.OnesCount64(c.constants&piece.constants)
 	}
-	slices.SortStableFunc(near, func(a, b *cluster) int { return cmp.Compare(b.shared, a.shared) })
+	for rank := range min(mergesTried, len(near)) {
+		for i := rank + 1; i < len(near); i++ {
+			if near[i].shared > near[rank].shared {
+				near[rank], near[i] = near[i], near[rank]
+			}
+		}
+	}
 
 	var best cluster
 	home, bestGain := piece, 0
@@ -221,19 +229,19 @@ func (p *plan) merge(piece *cluster) (home *cluster, known []tree.ID) {
 	known, best.kindKey = home.keys, home.kindKey
 	best.objects, best.rows = home.objects, append(home.rows, piece.rows...)
 	best.merged, piece.merged = piece, home.merged
+	best.constants = constantsOf(best.columns)
 	*home = best
 	return home, known
 }
 
-func agreements(a, b []column) (count int) {
-	for _, x := range b[:min(len(b), 8)] {
-		for _, y := range a[:min(len(a), 12)] {
-			if x.key == y.key && x.top == y.top && x.topWeight == x.present {
-				count++
-			}
+// constantsOf gives each constant member of some columns a bit, by its key and value.
+func constantsOf(columns []column) (set uint64) {
+	for _, c := range columns {
+		if c.topWeight == c.present {
+			set |= 1 << ((uint32(c.key)*31 + uint32(c.top)) * 0x9e3779b1 >> 26)
 		}
 	}
-	return count
+	return set
 }
 
 func (p *plan) mergeColumns(keys []tree.ID, a, b []column) []column {

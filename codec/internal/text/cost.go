@@ -79,27 +79,51 @@ var stepCost = [8][8]uint8{
 
 // textCost estimates a run of text after a space.
 func textCost(text []byte) cost {
-	total, before := 0, uint8(classSpace)
-	for _, c := range text {
-		class := classOf[c]
-		total += int(stepCost[before&7][class&7])
-		before = class
-	}
+	total, _ := weighText(text)
 	return total
 }
 
-func scalarCost(t *tree.Tree, id tree.ID) cost {
-	switch t.Kind(id) {
+// byteTraits holds a byte's class, and above that what it needs, so that one pass finds both.
+var byteTraits = func() (traits [256]uint8) {
+	for c := range traits {
+		traits[c] = classOf[c] | byteNeeds[c]<<3
+	}
+	return traits
+}()
+
+func weighText(text []byte) (total cost, needs uint8) {
+	before := uint8(classSpace)
+	for ; len(text) >= 4; text = text[4:] {
+		a, b, c, d := byteTraits[text[0]], byteTraits[text[1]], byteTraits[text[2]], byteTraits[text[3]]
+		total += int(stepCost[before&7][a&7] + stepCost[a&7][b&7] + stepCost[b&7][c&7] + stepCost[c&7][d&7])
+		before, needs = d, needs|a|b|c|d
+	}
+	for _, c := range text {
+		traits := byteTraits[c]
+		total += int(stepCost[before&7][traits&7])
+		before, needs = traits, needs|traits
+	}
+	return total, needs >> 3
+}
+
+func (p *plan) leafCost(id tree.ID) cost {
+	switch t, n := p.tree, &p.nodes[id]; t.Kind(id) {
+	case tree.Literal:
+		return token
 	case tree.String:
 		content := t.Content(id)
-		if !isBare(content) {
-			return textCost(content) + quotesCost
+		total, needs := weighText(content)
+		switch {
+		case n.marks&holdsID != 0:
+			return detachedCost(content)
+		case !isBareWith(content, needs):
+			return total + quotesCost
+		case !isMisreadable(content):
+			n.marks |= isBareString
 		}
-		return max(textCost(content), token)
-	case tree.Number:
-		return textCost(t.JSON(id))
+		return max(total, token)
 	default:
-		return token
+		return textCost(t.JSON(id))
 	}
 }
 
@@ -134,9 +158,7 @@ func (p *plan) estimate() {
 	for id := tree.ID(1); id <= t.Root; id++ {
 		spelled := token
 		if t.Kind(id) < tree.Array {
-			if spelled = scalarCost(t, id); p.nodes[id].marks&holdsID != 0 {
-				spelled = detachedCost(t.Content(id))
-			}
+			spelled = p.leafCost(id)
 		} else if children := t.Children(id); len(children) > 0 {
 			spelled = bracketsCost
 			for _, child := range children {
@@ -163,9 +185,9 @@ func (p *plan) estimate() {
 		if entryGain(cost(n.spelled), int(n.expected)) > 0 && p.mayName(id) {
 			n.marks |= likelyEntry
 		}
-		times := uint32(p.timesSpelled(id))
+		times := p.timesSpelled(id)
 		for _, child := range t.Children(id) {
-			p.nodes[child].expected += times
+			p.nodes[child].expected = saturate(int(p.nodes[child].expected) + times)
 		}
 	}
 }
@@ -185,7 +207,7 @@ func (p *plan) sharedCost(id tree.ID, spelled cost) cost {
 
 // mayName reports whether a value is long enough to become an entry.
 func (p *plan) mayName(id tree.ID) bool {
-	return p.allowed.has(handles) && p.tree.Size(id) >= shortestEntry+2
+	return p.allowed.has(handles) && p.tree.Size(id) >= shortestEntry+2 && p.tree.IsUnique(id)
 }
 
 // useCost is what one more use of a value costs.

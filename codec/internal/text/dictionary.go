@@ -28,6 +28,9 @@ func (d *dictionary) emptied() dictionary {
 func (p *plan) buildDictionary() {
 	t := p.tree
 	p.view = t.Text
+	if strings := p.countLongStrings(); cap(p.phrases) <= strings {
+		p.phrases, p.opened = make([]phrase, 1, strings*3/2+1), make([]ref, 0, strings*3/2)
+	}
 	for id := tree.ID(1); id <= t.Root; id++ {
 		n := &p.nodes[id]
 		switch {
@@ -42,6 +45,15 @@ func (p *plan) buildDictionary() {
 	}
 	p.forest.choose()
 	p.numberEntries()
+}
+
+func (p *plan) countLongStrings() (count int) {
+	for id := tree.ID(1); id <= p.tree.Root; id++ {
+		if p.tree.Kind(id) == tree.String && p.mayName(id) {
+			count++
+		}
+	}
+	return count
 }
 
 // numberEntries sorts the entries and gives them their handles.

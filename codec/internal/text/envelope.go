@@ -26,6 +26,10 @@ func (e *Encoder) Encode(src source.Source, binding schemas.Binding, withLegend 
 
 // write spells all that follows the legend.
 func (e *Encoder) write(src source.Source, handleOf map[string]uint32) writer {
+	// Pages that are never written cost nothing, and growing would leave garbage.
+	if likely := len(src.Tree.Text) + len(src.Layout.Exceptions) + 64; cap(e.scratch) < likely {
+		e.scratch = make([]byte, 0, likely)
+	}
 	w := writer{plan: &e.plan, out: e.scratch[:0], handleOf: handleOf}
 	w.declarations()
 	w.out = append(w.out, "--\n"...)

@@ -7,7 +7,6 @@
 package text
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pith/pith/codec/internal/tree"
@@ -45,17 +44,17 @@ var legend = strings.Split(schemas.Legend(), "\n")
 type nodeInfo struct {
 	// uses counts the places where the text holds the value or its handle.
 	uses uint32
-	// expected is the first estimate of uses.
-	expected uint32
 	// spelling indexes the dictionary, for entries and for strings that use one.
 	spelling uint32
 	spelled  uint16
+	// expected is the first estimate of uses.
+	expected uint16
 	// cluster indexes clusters, for objects; the first is for those that have none.
 	cluster uint16
 	marks   marks
 }
 
-type marks uint8
+type marks uint16
 
 const (
 	refined marks = 1 << iota // spelled takes shapes into account
@@ -65,6 +64,7 @@ const (
 	inUniformList // among siblings that all have its keys
 	inMixedList   // among siblings that are all objects
 	holdsID       // a string with an opaque ID, if those are detached
+	isBareString  // a string that needs no quotes as a value
 	seen          // scratch, clear between calls
 )
 
@@ -96,8 +96,7 @@ type arenas struct {
 }
 
 func (p *plan) reset(t *tree.Tree) {
-	nodes := slices.Grow(p.nodes[:0], t.Len())[:t.Len()]
-	clear(nodes)
+	nodes := tree.Zeroed(p.nodes, t.Len())
 	*p = plan{tree: t, allowed: allClauses, nodes: nodes, items: p.items[:0], dictionary: p.emptied(), arenas: p.arenas}
 	p.ids.used, p.rows.used, p.summaries.used, p.fieldLists.used, p.labels.used, p.pieces.used = 0, 0, 0, 0, 0, 0
 	p.nodes[tree.None].spelled = uint16(token)

@@ -65,11 +65,7 @@ func (p *plan) appendKinds(pieces []*cluster, whole *cluster) []*cluster {
 
 // isKindName reports whether a value could name a kind of record.
 func (p *plan) isKindName(id tree.ID) bool {
-	if p.tree.Kind(id) != tree.String || p.nodes[id].marks&holdsID != 0 {
-		return false
-	}
-	name := p.tree.Content(id)
-	return len(name) > 0 && len(name) <= 48 && lex.IsLetter(name[0]) && isBare(name)
+	return p.nodes[id].marks&isBareString != 0 && p.tree.Size(id) <= 50 && lex.IsLetter(p.tree.Content(id)[0])
 }
 
 // splitGain is what splitting on a column saves. The column is not plausible if

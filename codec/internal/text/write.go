@@ -40,6 +40,11 @@ func (w *writer) value(id tree.ID) {
 // spell writes out a value that is no string.
 func (w *writer) spell(id tree.ID) {
 	kind := w.tree.Kind(id)
+	if kind == tree.Folded {
+		t := w.tree.Unfold(id)
+		w.plain(t, t.Root)
+		return
+	}
 	if kind < tree.Array {
 		w.out = append(w.out, w.tree.JSON(id)...)
 		return
@@ -86,6 +91,29 @@ func (w *writer) spell(id tree.ID) {
 	w.byte(closing)
 }
 
+// plain writes a value of an unfolded tree, of which the plan knows nothing.
+func (w *writer) plain(t *tree.Tree, id tree.ID) {
+	switch text := t.JSON(id); t.Kind(id) {
+	case tree.String:
+		w.piece(t.Content(id), isMisreadable(t.Content(id)))
+	case tree.Array, tree.Object:
+		w.byte(text[0])
+		for i, child := range t.Children(id) {
+			if i > 0 {
+				w.byte(' ')
+			}
+			if t.Kind(id) == tree.Object {
+				w.piece(t.Content(t.Keys(t.List(id))[i]), false)
+				w.byte('=')
+			}
+			w.plain(t, child)
+		}
+		w.byte(text[len(text)-1])
+	default:
+		w.out = append(w.out, text...)
+	}
+}
+
 // endsRecord reports whether the text ends in a bracket, after which a line end costs no more than a space.
 func endsRecord(out []byte) bool {
 	last := out[len(out)-1]
@@ -122,8 +150,11 @@ func (w *writer) valueOrAbsence(id tree.ID) {
 }
 
 func (w *writer) string(id tree.ID, isKey bool) {
-	if r := w.nodes[id].spelling; r != 0 {
+	n := &w.nodes[id]
+	if r := n.spelling; r != 0 && (w.phrases[r].named || w.phrases[r].base != 0) {
 		w.phrase(r, !isKey)
+	} else if n.marks&isBareString != 0 {
+		w.out = append(w.out, w.tree.Content(id)...)
 	} else if content := w.tree.Content(id); isKey && w.nodes[id].marks&holdsID == 0 {
 		w.out = appendKeyPiece(w.out, content)
 	} else {

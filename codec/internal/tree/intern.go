@@ -66,7 +66,7 @@ func (t *table) mask() uint32 { return uint32(len(t.slots) - 1) }
 // fill puts a value into the free slot that a search ended on.
 func (t *table) fill(at, hash, value uint32) {
 	t.slots[at] = slot{hash, value}
-	if t.used++; t.used > len(t.slots)/8*5 {
+	if t.used++; t.used > len(t.slots)/4*3 {
 		t.grow()
 	}
 }
@@ -93,13 +93,32 @@ func (t *table) grow() {
 	}
 }
 
+// roomy returns s with room for n more elements. It grows s to the size that the
+// rest of the text will likely need: growing in small steps leaves several times
+// as much garbage.
+func roomy[T any](p *Parser, s []T, n, at int) []T {
+	if len(s)+n > cap(s) {
+		return grown(s, n, at, len(p.Text))
+	}
+	return s
+}
+
+func grown[T any](s []T, n, at, size int) []T {
+	needed := int64(len(s) + n)
+	likely := needed * int64(size) / int64(at+1) * 9 / 8
+	return append(make([]T, 0, max(min(likely, 16*needed), needed*5/4, 64)), s...)
+}
+
 func (p *Parser) add(kind Kind, n node) ID {
-	p.kinds = append(p.kinds, kind)
-	p.nodes = append(p.nodes, n)
+	p.kinds = append(roomy(p, p.kinds, 1, int(n.end)), kind)
+	p.nodes = append(roomy(p, p.nodes, 1, int(n.end)), n)
 	return ID(len(p.nodes) - 1)
 }
 
 func (p *Parser) internScalar(kind Kind, start, end int) ID {
+	if p.isPlain {
+		return p.add(kind, node{start: uint32(start), end: uint32(end)})
+	}
 	text := p.Text[start:end]
 	hash, mask := hashBytes(text), p.seen.mask()
 	for at := hash & mask; ; at = (at + 1) & mask {
@@ -115,8 +134,25 @@ func (p *Parser) internScalar(kind Kind, start, end int) ID {
 	}
 }
 
-// internContainer takes head as the length of an array or the list of an object.
-func (p *Parser) internContainer(kind Kind, head ID, children []ID, start, end int) ID {
+// internContainer takes head as the length of an array or the list of an object,
+// and known as the number of nodes there were at its start.
+//
+// A container with a new child is new, and gets the ID after that child's. That
+// finds it again, so most containers need no hash and no slot.
+func (p *Parser) internContainer(kind Kind, head ID, keys, children []ID, known, start, end int) ID {
+	if len(p.nodes) > known || p.isPlain {
+		return p.addContainer(kind, head, children, start, end)
+	}
+	newest := None
+	for _, id := range children {
+		newest = max(newest, id)
+	}
+	for _, id := range keys {
+		newest = max(newest, id)
+	}
+	if int(newest)+1 < len(p.nodes) && p.isContainer(newest+1, kind, head, children) {
+		return newest + 1
+	}
 	hash, mask := hashIDs(head<<1|ID(kind&1), children), p.seen.mask()
 	for at := hash & mask; ; at = (at + 1) & mask {
 		s := p.seen.slots[at]
@@ -125,33 +161,39 @@ func (p *Parser) internContainer(kind Kind, head ID, children []ID, start, end i
 			p.seen.fill(at, hash, uint32(id))
 			return id
 		}
-		if s.hash == hash && p.kinds[s.value] == kind {
-			links := p.links[p.nodes[s.value].links:]
-			if links[0] == head && slices.Equal(links[1:1+len(children)], children) {
-				return ID(s.value)
-			}
+		if s.hash == hash && p.isContainer(ID(s.value), kind, head, children) {
+			return ID(s.value)
 		}
 	}
+}
+
+func (p *Parser) isContainer(id ID, kind Kind, head ID, children []ID) bool {
+	links := p.links[p.nodes[id].links:]
+	return p.kinds[id] == kind && links[0] == head && slices.Equal(links[1:1+len(children)], children)
 }
 
 func (p *Parser) addContainer(kind Kind, head ID, children []ID, start, end int) ID {
 	id := p.add(kind, node{uint32(start), uint32(end), uint32(len(p.links))})
-	p.links = append(append(p.links, head), children...)
+	p.links = append(append(roomy(p, p.links, 1+len(children), end), head), children...)
 	return id
 }
 
-func (p *Parser) internList(keys []ID) List {
-	hash, mask := hashIDs(0, keys), p.seenLists.mask()
-	for at := hash & mask; ; at = (at + 1) & mask {
-		s := p.seenLists.slots[at]
-		if s.value == 0 {
-			p.lists = append(p.lists, keyRange{uint32(len(p.keys)), uint32(len(keys))})
-			p.keys = append(p.keys, keys...)
-			p.seenLists.fill(at, hash, uint32(len(p.lists)))
-			return List(len(p.lists) - 1)
-		}
-		if s.hash == hash && slices.Equal(p.Keys(List(s.value-1)), keys) {
-			return List(s.value - 1)
-		}
+// internList takes at as the offset that parsing has reached.
+func (p *Parser) internList(keys []ID, at int) List {
+	if len(keys) == 0 {
+		return 0
 	}
+	if !p.isPlain {
+		hash, mask := hashIDs(0, keys), p.seenLists.mask()
+		slot := hash & mask
+		for ; p.seenLists.slots[slot].value != 0; slot = (slot + 1) & mask {
+			if s := p.seenLists.slots[slot]; s.hash == hash && slices.Equal(p.Keys(List(s.value)), keys) {
+				return List(s.value)
+			}
+		}
+		p.seenLists.fill(slot, hash, uint32(len(p.lists)))
+	}
+	p.lists = append(roomy(p, p.lists, 1, at), keyRange{uint32(len(p.keys)), uint32(len(keys))})
+	p.keys = append(roomy(p, p.keys, len(keys), at), keys...)
+	return List(len(p.lists) - 1)
 }

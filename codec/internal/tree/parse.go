@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pith/pith/codec/internal/lex"
@@ -25,6 +26,11 @@ type Parser struct {
 	seen, seenLists      table
 	openValues, openKeys []ID
 	guesses              [1 << guessBits]guess
+
+	// A plain parser interns nothing and guesses nothing.
+	isPlain      bool
+	noGuess      guess
+	noFoldBefore int
 }
 
 // Parse reads valid UTF-8 in canonical form, less the LF after the last value
@@ -57,12 +63,15 @@ func (p *Parser) Trim() {
 func (p *Parser) reset(text []byte) {
 	p.Tree = Tree{
 		Text: text, kinds: append(p.kinds[:0], Literal), nodes: append(p.nodes[:0], node{}),
-		links: p.links[:0], lists: p.lists[:0], keys: p.keys[:0],
+		links: p.links[:0], lists: p.lists[:0], keys: p.keys[:0], firstFolded: math.MaxUint32, unfolder: p.unfolder,
+	}
+	p.lists = append(p.lists, keyRange{})
+	p.openValues, p.openKeys, p.noFoldBefore = p.openValues[:0], p.openKeys[:0], 0
+	if p.isPlain {
+		return
 	}
 	p.seen.reset(min(len(text)/24+32, 1<<19))
 	p.seenLists.reset(255)
-	p.internList(nil)
-	p.openValues, p.openKeys = p.openValues[:0], p.openKeys[:0]
 	clear(p.guesses[:])
 }
 
@@ -76,9 +85,15 @@ func (p *Parser) value(at int, place uint32, room int) (ID, int) {
 	var kind Kind
 	var end int
 	switch text[at] {
-	case '{':
-		return p.object(at, place, room-1)
-	case '[':
+	case '{', '[':
+		if len(p.nodes) > freeNodes+at/bytesPerNode {
+			if id, end := p.fold(at, room); id != None {
+				return id, end
+			}
+		}
+		if text[at] == '{' {
+			return p.object(at, place, room-1)
+		}
 		return p.array(at, place, room-1)
 	case '"':
 		kind, end = String, lex.CanonicalStringEnd(text, at)
@@ -94,7 +109,7 @@ func (p *Parser) value(at int, place uint32, room int) (ID, int) {
 }
 
 func (p *Parser) array(start int, place uint32, room int) (ID, int) {
-	text, at, base := p.Text, start+1, len(p.openValues)
+	text, at, base, known := p.Text, start+1, len(p.openValues), len(p.nodes)
 	if room < 0 || at >= len(text) {
 		return None, at
 	}
@@ -103,7 +118,7 @@ func (p *Parser) array(start int, place uint32, room int) (ID, int) {
 		if id == None || end >= len(text) {
 			return None, at
 		}
-		p.openValues = append(p.openValues, id)
+		p.openValues = append(roomy(p, p.openValues, 1, end), id)
 		if at, more = end, text[end] == ','; more {
 			at++
 		}
@@ -113,16 +128,16 @@ func (p *Parser) array(start int, place uint32, room int) (ID, int) {
 	}
 	elements := p.openValues[base:]
 	p.openValues = p.openValues[:base]
-	return p.internContainer(Array, ID(len(elements)), elements, start, at+1), at + 1
+	return p.internContainer(Array, ID(len(elements)), nil, elements, known, start, at+1), at + 1
 }
 
 func (p *Parser) object(start int, place uint32, room int) (ID, int) {
 	text, at := p.Text, start+1
-	valueBase, keyBase := len(p.openValues), len(p.openKeys)
+	valueBase, keyBase, known := len(p.openValues), len(p.openKeys), len(p.nodes)
 	if room < 0 || at >= len(text) {
 		return None, at
 	}
-	last := &p.guesses[place>>(32-guessBits)]
+	last := p.guessAt(place)
 	for more := text[at] != '}'; more; {
 		key := last.key
 		end := p.repeats(key, at)
@@ -141,7 +156,7 @@ func (p *Parser) object(start int, place uint32, room int) (ID, int) {
 		}
 		at = end + 1
 		place = (place + uint32(key)) * 0x9e3779b1
-		last = &p.guesses[place>>(32-guessBits)]
+		last = p.guessAt(place)
 
 		value := last.value
 		end = p.repeats(value, at)
@@ -154,8 +169,8 @@ func (p *Parser) object(start int, place uint32, room int) (ID, int) {
 				last.value = value
 			}
 		}
-		p.openKeys = append(p.openKeys, key)
-		p.openValues = append(p.openValues, value)
+		p.openKeys = append(roomy(p, p.openKeys, 1, end), key)
+		p.openValues = append(roomy(p, p.openValues, 1, end), value)
 		if at, more = end, text[end] == ','; more {
 			at++
 		}
@@ -166,9 +181,17 @@ func (p *Parser) object(start int, place uint32, room int) (ID, int) {
 	keys, values := p.openKeys[keyBase:], p.openValues[valueBase:]
 	p.openKeys, p.openValues = p.openKeys[:keyBase], p.openValues[:valueBase]
 	if !slices.Equal(p.Keys(last.list), keys) {
-		last.list = p.internList(keys)
+		last.list = p.internList(keys, at)
 	}
-	return p.internContainer(Object, ID(last.list), values, start, at+1), at + 1
+	return p.internContainer(Object, ID(last.list), keys, values, known, start, at+1), at + 1
+}
+
+func (p *Parser) guessAt(place uint32) *guess {
+	if p.isPlain {
+		p.noGuess = guess{}
+		return &p.noGuess
+	}
+	return &p.guesses[place>>(32-guessBits)]
 }
 
 // repeats returns where a node's text ends if it stands at an offset with at

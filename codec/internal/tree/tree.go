@@ -20,6 +20,8 @@ const (
 	Literal Kind = iota
 	Number
 	String
+	// Folded is a container that is kept as text; see [Tree.Unfold].
+	Folded
 	Array
 	Object
 )
@@ -45,6 +47,9 @@ type Tree struct {
 	links []ID
 	lists []keyRange
 	keys  []ID
+
+	firstFolded ID
+	unfolder    *Parser
 }
 
 // Len returns one more than the greatest ID.
@@ -103,4 +108,13 @@ func (t *Tree) Children(id ID) []ID {
 	}
 	_, values := t.Members(id)
 	return values
+}
+
+// Zeroed returns n zero elements, such as one for each node, in the memory of s if they fit.
+func Zeroed[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, n+min(n, 1<<12))
+	}
+	clear(s[:n])
+	return s[:n]
 }
