@@ -20,13 +20,14 @@ var linkTypes = []graph.Relation{graph.Defines, graph.Constrains, graph.Invarian
 type draft struct {
 	graph.Node
 	clauses []string
-	method  string
 	links   map[string]graph.Relation
 }
 
 type converter struct {
 	*graph.Graph
 	lost losses
+	// groups are the sections that only hold the parts of one sentence, and so are no clauses.
+	groups map[string]bool
 	// headings are the sections of each file, by line.
 	headings map[string][]heading
 	// draftOf is keyed by the graph's IDs, and byCanonID by Phoenix's.
@@ -41,7 +42,8 @@ type heading struct {
 // convert returns, in the order of their documents, Phoenix's nodes for the
 // statements and sections that are not among those to skip.
 func convert(g *graph.Graph, skip map[string]bool, lost losses) []*graph.Node {
-	c := converter{g, lost, headingsOf(g), map[string]*draft{}, map[string]*draft{}}
+	groups := groupsOf(g)
+	c := converter{g, lost, groups, headingsOf(g, groups), map[string]*draft{}, map[string]*draft{}}
 	var held []*graph.Node
 	for i := range g.Nodes {
 		switch n := &g.Nodes[i]; {
@@ -77,7 +79,7 @@ func convert(g *graph.Graph, skip map[string]bool, lost losses) []*graph.Node {
 		for target, relation := range d.links {
 			d.Link(relation, target)
 		}
-		d.Extra = object(member(clausesKey, list(d.clauses)), member(methodKey, document.Text(d.method))).JSON()
+		d.Extra = object(member(clausesKey, list(d.clauses)), member(methodKey, document.Text("rule"))).JSON()
 		nodes[i] = &d.Node
 	}
 	return nodes
@@ -90,10 +92,22 @@ func mainSource(n *graph.Node) graph.Position {
 	return n.Sources[0]
 }
 
-func headingsOf(g *graph.Graph) map[string][]heading {
+func groupsOf(g *graph.Graph) map[string]bool {
+	groups := map[string]bool{}
+	for i := range g.Nodes {
+		if n := &g.Nodes[i]; n.Kind != graph.Section {
+			if parent := g.Node(n.Parent); parent != nil && parent.Parent != "" && slices.Contains(n.Sources, mainSource(parent)) {
+				groups[parent.ID] = true
+			}
+		}
+	}
+	return groups
+}
+
+func headingsOf(g *graph.Graph, groups map[string]bool) map[string][]heading {
 	headings := map[string][]heading{}
 	for i := range g.Nodes {
-		if n := &g.Nodes[i]; n.Kind == graph.Section {
+		if n := &g.Nodes[i]; n.Kind == graph.Section && !groups[n.ID] {
 			for _, at := range n.Sources {
 				headings[at.File] = append(headings[at.File], heading{at.Line, n.ID})
 			}
@@ -121,6 +135,9 @@ func (c converter) clauses(n *graph.Node) []string {
 	if n.Kind == graph.Section {
 		section = n.ID
 	}
+	if c.groups[section] {
+		section = c.Node(section).Parent
+	}
 	clauses := []string{hash(mainSource(n).File, section)}
 	for _, at := range n.Sources[min(1, len(n.Sources)):] {
 		clauses = append(clauses, hash(at.File, c.sectionAt(at)))
@@ -138,8 +155,8 @@ func (c converter) draft(n *graph.Node) (d *draft, isNew bool) {
 	id := canonID(kind, statement, clauses[0])
 	if d = c.byCanonID[id]; d == nil {
 		d, isNew = &draft{
-			Node:   graph.Node{ID: id, Kind: kind, Statement: statement, Confidence: confidence, Anchor: hash(cmp.Or(n.Anchor, n.ID))},
-			method: methodOf(n), links: map[string]graph.Relation{},
+			Node:  graph.Node{ID: id, Kind: kind, Statement: statement, Confidence: confidence, Anchor: hash(cmp.Or(n.Anchor, n.ID))},
+			links: map[string]graph.Relation{},
 		}, true
 	} else {
 		c.lost.add("nodes joined with another of the same type, statement and clause", n.ID)
@@ -155,8 +172,6 @@ func (c converter) draft(n *graph.Node) (d *draft, isNew bool) {
 	c.lost.add("nodes written without their stable ID, name, aliases, strength, lines, diagnostics and extra", n.ID)
 	return d, isNew
 }
-
-func methodOf(*graph.Node) string { return "rule" }
 
 func (c converter) link(n *graph.Node) {
 	d := c.draftOf[n.ID]

@@ -151,6 +151,8 @@ func TestWriteStatements(t *testing.T) {
 		{ID: "R2", Kind: graph.Requirement, Statement: "r", Parent: "a#x", Sources: []graph.Position{at("a.md", 8)}},
 		{ID: "C", Kind: graph.Constraint, Statement: "c", Parent: "a#x", Sources: []graph.Position{at("a.md", 3)},
 			Edges: edges{graph.Constrains: {"R"}, graph.Conflicts: {"R"}, graph.References: {"b#z", "f"}}},
+		{ID: "G", Kind: graph.Section, Name: "G", Parent: "a#x", Sources: []graph.Position{at("a.md", 4)}},
+		{ID: "G/a", Kind: graph.Invariant, Statement: "g", Parent: "G", Sources: []graph.Position{at("a.md", 4)}},
 		{ID: "f", Kind: graph.Function, Edges: edges{graph.Fulfills: {"R"}}},
 	})
 	if err != nil {
@@ -160,8 +162,11 @@ func TestWriteStatements(t *testing.T) {
 	s, clause := parseSample(t, text), hash("a.md", "a#x")
 	r, c := hash("REQUIREMENT", "r", clause), hash("CONSTRAINT", "c", clause)
 	x, z := hash("CONTEXT", "X", clause), hash("CONTEXT", "Z", hash("b.md", "b#z"))
-	if want := []string{clause, hash("b.md", "b#y")}; len(s.Nodes) != 5 || !slices.Equal(s.Nodes[r].Clauses, want) || !slices.Equal(s.Provenance[r], want) || s.Nodes[r].Parent != x {
+	if want := []string{clause, hash("b.md", "b#y")}; len(s.Nodes) != 7 || !slices.Equal(s.Nodes[r].Clauses, want) || !slices.Equal(s.Provenance[r], want) || s.Nodes[r].Parent != x {
 		t.Errorf("nodes, clauses or parent are wrong:\n%s", text)
+	}
+	if part := s.Nodes[hash("INVARIANT", "g", clause)]; part.Parent != hash("CONTEXT", "G", clause) {
+		t.Errorf("the part of a labelled sentence is %v", part)
 	}
 	for id, want := range map[string]map[string]string{c: {r: "constrains", z: "relates_to"}, r: {c: "relates_to"}, z: {c: "relates_to"}} {
 		if got := s.Nodes[id]; !reflect.DeepEqual(got.Types, want) || len(got.Links) != len(want) {
