@@ -48,6 +48,11 @@ func newTask(g *graph.Graph, rootIDs []string) *task {
 		root, _ := t.Place(id)
 		t.roots = append(t.roots, root)
 		assign(root, isRoot)
+		if n := &g.Nodes[root]; n.Kind == graph.Section || n.Statement != "" {
+			for _, node := range t.rulesBehind(root) {
+				assign(node, isRequirement)
+			}
+		}
 		for _, e := range t.Out(root) {
 			assign(e.Node, outwardRole(t.Relation(e)))
 			if t.Relation(e) != graph.Fulfills {
@@ -64,12 +69,17 @@ func newTask(g *graph.Graph, rootIDs []string) *task {
 	return t
 }
 
-// rulesBehind returns what a claim on a requirement also means: its parts, and
-// the definitions that it and they use.
+// rulesBehind returns what a claim on a requirement also means: its parts, the
+// rules that refine it, and the definitions that it and they use.
 func (t *task) rulesBehind(requirement int32) (rules []int32) {
 	parts := []int32{requirement}
 	for _, e := range t.Out(requirement) {
 		if t.Relation(e) == index.Holds && t.Nodes[e.Node].Strength != "" {
+			parts = append(parts, e.Node)
+		}
+	}
+	for _, e := range t.In(requirement) {
+		if t.Relation(e) == graph.Refines && t.Nodes[e.Node].Strength != "" {
 			parts = append(parts, e.Node)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/pith/pith/cmd/pith/internal/report"
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/phoenix"
+	"github.com/pith/pith/graph/spec"
 )
 
 func init() { register(graphCommand) }
@@ -16,22 +17,30 @@ func graphCommand(term *console) *cobra.Command {
 		Short: "Print the canonical graph of sources",
 		Long: `Print the canonical graph of one or more sources as JSON.
 
-A SOURCE is a Go folder, file or pattern, a Semaprax or Phoenix graph, an agent
-manifest or MCP tool list, a saved graph, or a projection of such JSON.`,
+A SOURCE is a Go folder, file or pattern, a Markdown file or a folder of them, a
+Semaprax or Phoenix graph, an agent manifest or MCP tool list, a saved graph, or
+a projection of such JSON.`,
 		Example: `  pith graph . -o graph.json
+  pith graph docs/spec ./... --coverage
   pith graph net/http --goos windows`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	sources, out := addSourceFlags(command, addAllLimitFlags(command)), addOutputFlag(command)
 	format := "pith"
 	addChoiceFlag(command, &format, "format", "", "form of the JSON", "pith", "phoenix")
+	coverage := command.Flags().Bool("coverage", false, "print what became of each sentence of Markdown, and the rules that no code claims")
+	command.MarkFlagsMutuallyExclusive("coverage", "format")
 	command.RunE = work(func(args []string) error {
+		sources.coverage = new(spec.Coverage)
 		g, err := sources.load(command.Context(), term, args)
 		if err != nil {
 			return err
 		}
-		text, lost, err := formatGraph(g, format)
-		if err != nil {
+		var text []byte
+		var lost []string
+		if *coverage {
+			text = report.Coverage(g, *sources.coverage)
+		} else if text, lost, err = formatGraph(g, format); err != nil {
 			return err
 		}
 		if err := term.write(*out, text); err != nil {

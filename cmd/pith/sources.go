@@ -9,21 +9,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/cmd/pith/internal/modelpass"
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/load"
+	"github.com/pith/pith/graph/spec"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
 
 // sourceFlags say how the commands that take a SOURCE read it.
 type sourceFlags struct {
-	build   graph.Build
-	noCache bool
-	limits  *schemas.Limits
+	build    graph.Build
+	noCache  bool
+	limits   *schemas.Limits
+	model    *modelpass.Pass
+	coverage *spec.Coverage
 }
 
 func addSourceFlags(command *cobra.Command, limits *schemas.Limits) *sourceFlags {
-	s := &sourceFlags{limits: limits}
+	s := &sourceFlags{limits: limits, model: addModelFlags(command)}
 	flags := command.Flags()
 	flags.StringVar(&s.build.GOOS, "goos", "", "read Go code as built for this operating `SYSTEM`")
 	flags.StringVar(&s.build.GOARCH, "goarch", "", "read Go code as built for this `ARCHITECTURE`")
@@ -45,7 +49,8 @@ func cacheDir(name string) string {
 }
 
 func (s *sourceFlags) options() load.Options {
-	opts := load.Options{Build: s.build, Limits: *s.limits}
+	opts := load.Options{Build: s.build, Limits: *s.limits, Coverage: s.coverage}
+	opts.Spec.Revise = reviser(s.model, &console{})
 	if !s.noCache {
 		opts.CacheDir = cacheDir("graphs")
 	}
@@ -64,5 +69,8 @@ func (s *sourceFlags) load(ctx context.Context, term *console, sources []string)
 		}
 		term.progress.Step("reading " + strings.Join(names, " "))
 	}
-	return load.Load(ctx, sources, s.options())
+	opts := s.options()
+	// This console may be showing progress.
+	opts.Spec.Revise = reviser(s.model, term)
+	return load.Load(ctx, sources, opts)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/pith/pith/graph/agent"
 	"github.com/pith/pith/graph/golang"
 	"github.com/pith/pith/graph/internal/document"
+	"github.com/pith/pith/graph/spec"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
@@ -30,6 +31,10 @@ type Options struct {
 	// Build and CacheDir are those of [golang.Options].
 	Build    graph.Build
 	CacheDir string
+	// Spec is for Markdown sources, which are built together.
+	Spec spec.Options
+	// Coverage, if set, receives what became of their sentences.
+	Coverage *spec.Coverage
 	// Limits bounds each file and each projection.
 	Limits schemas.Limits
 	// Stdin is the source "-"; [os.Stdin] if nil.
@@ -45,6 +50,7 @@ func Load(ctx context.Context, sources []string, opts Options) (*graph.Graph, er
 	}
 	var graphs []*graph.Graph
 	var names, goSources []string
+	markdown := specifications{}
 	for _, source := range sources {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -53,6 +59,13 @@ func Load(ctx context.Context, sources []string, opts Options) (*graph.Graph, er
 			continue
 		}
 		names = append(names, nameOf(source))
+		if source != "" && source != input.Stdin {
+			if ok, err := markdown.add(opts.path(source)); err != nil {
+				return nil, named(err, source)
+			} else if ok {
+				continue
+			}
+		}
 		switch g, err := opts.read(source); {
 		case errors.Is(err, errGo):
 			goSources = append(goSources, source)
@@ -68,6 +81,15 @@ func Load(ctx context.Context, sources []string, opts Options) (*graph.Graph, er
 			return nil, opts.explainGo(err, goSources)
 		}
 		graphs = append(graphs, g)
+	}
+	if len(markdown) > 0 {
+		g, coverage, err := markdown.build(ctx, opts)
+		if err != nil {
+			return nil, err
+		}
+		if graphs = append(graphs, g); opts.Coverage != nil {
+			*opts.Coverage = coverage
+		}
 	}
 	g, err := merge(graphs)
 	if err != nil {
@@ -155,7 +177,7 @@ func mayBePattern(source string) bool {
 		return true
 	case first == "", first[0] == '.', filepath.IsAbs(source), strings.ContainsAny(source, ` \*?:`):
 		return false
-	case slices.Contains([]string{".json", ".jsonl", ".md", ".spx", ".pith", ".txt", ".bin", ".yaml", ".yml"}, extension):
+	case slices.Contains([]string{".json", ".jsonl", ".spx", ".pith", ".txt", ".bin", ".yaml", ".yml"}, extension), isMarkdown(source):
 		return false
 	case extension == ".go":
 		// As in github.com/nats-io/nats.go.

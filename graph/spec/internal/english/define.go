@@ -1,0 +1,140 @@
+package english
+
+import "strings"
+
+const longestTerm = 5
+
+var unquote = strings.NewReplacer("`", "", `"`, "", "“", "", "”", "")
+
+// term returns the tokens of a range as a name, or "" if they are more than a short noun phrase.
+func (p Phrase) term(from, to int) string {
+	if p.At(from).Is(Article) {
+		from++
+	}
+	if p.says(from, "term") && to > from+1 {
+		from++
+	}
+	for i := from; i < to; i++ {
+		if p.Tokens[i].Aside {
+			to = i
+		}
+	}
+	if to <= from || to-from > longestTerm || p.Tokens[from].Is(Number) {
+		return ""
+	}
+	for i := from; i < to; i++ {
+		if p.Tokens[i].Is(Common) && (p.word(i) != "of" || i == from) {
+			return ""
+		}
+	}
+	return unquote.Replace(p.Text[p.Tokens[from].Start:p.Tokens[to-1].End])
+}
+
+// AsTerm returns the whole phrase as a name, without a section number or brackets, or "" if it is not one.
+func (p Phrase) AsTerm() string {
+	from, to := 0, len(p.Tokens)
+	for p.At(from).Is(Number | Mark) {
+		from++
+	}
+	for to > from && (p.Tokens[to-1].Is(Mark) || p.Tokens[to-1].Aside) {
+		to--
+	}
+	if to == from || to-from > longestTerm+2 || p.find(from, to, Copula|Modal|Relative|Pronoun) >= 0 {
+		return ""
+	}
+	return strings.ReplaceAll(p.Text[p.Tokens[from].Start:p.Tokens[to-1].End], "`", "")
+}
+
+// definedTerm returns the term that the sentence's own wording defines, or "".
+func (p Phrase) definedTerm(s Setting) (term string, confidence float64) {
+	start := p.MainClause()
+	if p.At(0).Is(Subordinator) {
+		return "", 0
+	}
+	for i := start + 1; i < min(len(p.Tokens), start+longestTerm+10); i++ {
+		t := p.Tokens[i]
+		switch word := p.word(i); {
+		case t.Aside:
+		case word == "means" && p.word(i+1) != "of", word == "denotes", p.says(i, "refers", "to"), p.says(i, "refer", "to"), p.says(i, "stands", "for"),
+			t.Is(Copula) && p.says(i+1, "defined", "as"), p.says(i, "shall", "mean"):
+			return p.term(start, i), 0.9
+		case word == "represents", word == "represent":
+			return p.term(start, i), 0.6
+		case word == "is" || word == "are":
+			if term = p.term(start, i); term != "" && p.namesClass(start, i, s) {
+				return term, 0.8
+			}
+			return p.calledTerm(), 0.7
+		}
+	}
+	return p.calledTerm(), 0.7
+}
+
+// namesClass tells "a task is a unit of work" from "the default is the first one" and "speed is a concern".
+func (p Phrase) namesClass(start, copula int, s Setting) bool {
+	subject, next := p.At(copula-1), p.At(copula+1)
+	isMarked := subject.Quoted || subject.Code || s.Cue == Glossary
+	switch subject.Single {
+	case "goal", "purpose", "aim", "reason", "result", "problem", "example", "default", "idea", "exception", "intent", "intention", "following":
+		return false
+	}
+	isExplained := len(p.Tokens)-copula > 4
+	switch {
+	case next.Is(Negation | Participle | Adverb | Preposition | Number), p.word(copula+2) == "same":
+		return false
+	case p.word(copula) == "are":
+		return isMarked && isExplained || !next.Is(Common) && p.word(start) != "the" && p.At(copula+1).Single != next.Lower && p.At(copula+2).Is(Relative|Preposition)
+	case p.At(start).Is(Article) && p.word(start) != "the":
+		return next.Is(Determiner|Relative) || strings.HasPrefix(next.Lower, "some") || strings.HasPrefix(next.Lower, "any")
+	case p.word(start) == "the":
+		return next.Is(Article) && isExplained && (isMarked || p.find(copula, len(p.Tokens), Relative|Preposition) >= 0)
+	}
+	return next.Is(Article) && (isExplained || isMarked)
+}
+
+// calledTerm returns the name at the end of "... is called a lease".
+func (p Phrase) calledTerm() string {
+	end := len(p.Tokens)
+	for p.At(end - 1).Is(Mark) {
+		end--
+	}
+	for i := max(1, end-longestTerm-4); i < end; i++ {
+		switch {
+		case !p.At(i - 1).Is(Copula):
+		case p.says(i, "called"), p.says(i, "termed"):
+			if t := p.At(i + 1); t.Is(Article) || t.Quoted {
+				return p.term(i+1, end)
+			}
+		case p.says(i, "known", "as"):
+			return p.term(i+2, end)
+		case p.says(i, "referred", "to", "as"):
+			return p.term(i+3, end)
+		}
+	}
+	return ""
+}
+
+// Caption splits "Term: text" and "Term — text". It returns the offsets of the end of the term and the start of the text.
+func Caption(text string) (end, rest int) {
+	const longest = 60
+	for i := 1; i < min(len(text), longest); i++ {
+		for _, separator := range [...]string{": ", " - ", " – ", " — ", "—", " -- "} {
+			if text[i] == separator[0] && strings.HasPrefix(text[i:], separator) && strings.Count(text[:i], "`")%2 == 0 {
+				return i, i + len(separator)
+			}
+		}
+	}
+	return 0, 0
+}
+
+// IsRemark reports whether a caption names the sort of text that follows, and not a thing.
+func (p Phrase) IsRemark() bool {
+	switch p.At(0).Single {
+	case "note", "warning", "tip", "important", "caution", "example", "rationale", "description", "status", "see", "type", "default", "e.g", "constraint", "summary", "goal", "why":
+		return p.Words() == 1
+	}
+	return p.At(0).Is(Common)
+}
+
+// Subject returns the sentence's subject if that is short enough to be a term, or "".
+func (p Phrase) Subject() string { return p.term(p.MainClause(), p.MainVerb()) }

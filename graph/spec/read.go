@@ -1,0 +1,226 @@
+package spec
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/spec/internal/english"
+	"github.com/pith/pith/graph/spec/internal/link"
+	"github.com/pith/pith/graph/spec/internal/markdown"
+)
+
+// statement is one occurrence of a sentence, or of a part of one.
+type statement struct {
+	link.Statement
+	section *section
+	// parent is the section of its node, which is the group of a labelled sentence for a part of one.
+	parent  *section
+	sources []graph.Position
+	targets []string
+	// refines is the lead-in or the earlier sentence that it depends on.
+	refines *statement
+	// sentence is the same for the parts of one sentence. key is set if it is not that of the text.
+	sentence int
+	key      string
+	// ownTokens counts the tokens of a lead-in into which alternatives were folded.
+	ownTokens int
+
+	// node is the occurrence that stands for all that are equal to this one.
+	node    *statement
+	id      string
+	isNamed bool
+	aliases []string
+	index   int
+}
+
+// lead is a sentence that introduces a list.
+type lead struct {
+	english.Phrase
+	source graph.Position
+	// own is its statement, if it says something alone.
+	own      *statement
+	isUsed   bool
+	isDuty   bool
+	outcome  int
+	section  *section
+	sentence int
+}
+
+// scope is what a block inherits from those around it.
+type scope struct {
+	cue english.Cue
+	// subject is what a sentence without one is about, and term what the next sentence defines.
+	subject, term string
+	lead          *lead
+	// label names the block, and within is the nearest label around it.
+	label, within *label
+	isItem        bool
+	// isCell is set where every statement must name the subject.
+	isCell   bool
+	strength string
+}
+
+// reader turns the blocks of one document into statements.
+type reader struct {
+	*builder
+	*document
+	section *section
+}
+
+func (b *builder) read(file File, key string) error {
+	d, err := newDocument(file, key)
+	if err != nil {
+		return err
+	}
+	d.number, b.documents = len(b.documents), append(b.documents, d)
+	d.root = b.addSection(&section{id: key + ".md", title: path.Base(d.name), document: d, source: graph.Position{File: d.name, Line: 1}})
+	if b.lexicon.Read(path.Base(key)).Cue() == english.Glossary {
+		d.root.cue, d.isGlossary = english.Glossary, true
+	}
+	r := reader{builder: b, document: d, section: d.root}
+	blocks := markdown.Parse(d.text, strings.EqualFold(path.Ext(d.name), ".mdx"))
+	isHeading := func(block markdown.Block) bool { return block.Kind == markdown.Heading && block.Plain != "" }
+	for sc := (scope{cue: d.root.cue}); ; {
+		end := slices.IndexFunc(blocks, isHeading)
+		if end < 0 {
+			r.body(blocks, sc)
+			return nil
+		}
+		r.body(blocks[:end], sc)
+		heading := &blocks[end]
+		blocks = blocks[end+1:]
+		next := slices.IndexFunc(blocks, isHeading)
+		sc = r.heading(heading, next < 0 || blocks[next].Level <= heading.Level)
+	}
+}
+
+func (r *reader) heading(block *markdown.Block, isLeaf bool) scope {
+	s := r.openSection(r.section, block)
+	r.section = s
+	title := r.lexicon.Read(s.title)
+	sc := scope{subject: title.AsTerm()}
+	switch own := title.Cue(); {
+	case own == english.Glossary:
+		s.cue, r.isGlossary = own, r.isGlossary || block.Level == 1
+	case s.parent.cue == english.Glossary && isLeaf && (own == english.NoCue || r.isGlossary && title.At(0).Single != "reference"):
+		s.cue, sc.term = english.Glossary, sc.subject
+	case own != english.NoCue && (block.Level > 1 || own != english.Informative):
+		s.cue, sc.subject = own, r.lexicon.Read(s.parent.title).AsTerm()
+	case s.parent.cue != english.Informative || !isLeaf || r.isFormal || block.Level > 2:
+		s.cue = s.parent.cue
+	}
+	sc.cue, s.label = s.cue, s.parent.label
+	if name, _ := cutLabel(s.title, labelAt(s.title)); name != "" {
+		s.label = r.newLabel(name, s.parent.label)
+		s.label.isHeading, sc.label, sc.subject, sc.term = true, s.label, "", ""
+	} else if o, ok := title.Obligation(); ok && !o.IsWeak && o.At > 0 && title.Words() > 3 && title.At(o.At).Is(english.Modal) {
+		// The heading is itself a rule.
+		r.paragraph(&block.Text, scope{cue: s.cue, within: s.label}, nil)
+	}
+	sc.within = s.label
+	return sc
+}
+
+func (r *reader) newLabel(name string, outer *label) *label {
+	l := &label{name: name, section: r.section, outer: outer}
+	r.labels = append(r.labels, l)
+	return l
+}
+
+// body reads a section. The label of its heading goes to its first quotation, or else to its first prose.
+func (r *reader) body(blocks []markdown.Block, sc scope) {
+	if sc.label != nil {
+		states := func(b markdown.Block) bool {
+			o, ok := r.lexicon.Read(b.Plain).Obligation()
+			return b.Kind == markdown.Paragraph && ok && !o.IsWeak
+		}
+		isQuotation := func(b markdown.Block) bool { return b.Quoted && !strings.HasPrefix(b.Plain, "[!") }
+		if at := slices.IndexFunc(blocks, states); at > 0 && !isQuotation(blocks[0]) {
+			before := sc
+			before.label = nil
+			r.blocks(blocks[:at], before)
+			blocks = blocks[at:]
+		}
+	}
+	r.blocks(blocks, sc)
+}
+
+func (r *reader) blocks(blocks []markdown.Block, sc scope) {
+	for i := 0; i < len(blocks); i++ {
+		block, before := &blocks[i], len(r.found)
+		switch block.Kind {
+		case markdown.Unread:
+			r.skip(r.line(block.Start), "", block.Why)
+		case markdown.Paragraph, markdown.Heading:
+			var list *markdown.Block
+			if i+1 < len(blocks) && blocks[i+1].Kind == markdown.List {
+				i++
+				list = &blocks[i]
+			}
+			if inner := r.paragraph(&block.Text, sc, list); inner.label != sc.label && (sc.isItem || len(inner.label.own) == 0) || inner.term != "" && inner.term != sc.term {
+				// A label or term on a line of its own is for what follows.
+				if sc = inner; sc.label == nil || len(sc.label.own) == 0 {
+					continue
+				}
+			}
+		case markdown.List, markdown.Item:
+			r.list(block, sc)
+		case markdown.Table:
+			r.table(block.Children, sc)
+		case markdown.Entry:
+			inner := sc
+			if inner.subject = block.Plain; len(block.Plain) > longestCarried {
+				r.paragraph(&block.Text, sc, nil)
+				inner.subject = ""
+			}
+			inner.term = inner.subject
+			r.blocks(block.Children, inner)
+		}
+		if len(r.found) > before {
+			sc.term, sc.label, sc.lead = "", nil, nil
+		}
+	}
+}
+
+func (r *reader) list(list *markdown.Block, sc scope) {
+	sc.isItem, sc.term = true, ""
+	for i := range list.Children {
+		if item := &list.Children[i]; item.Kind == markdown.Item {
+			r.blocks(item.Children, sc)
+		} else {
+			r.blocks(list.Children[i:i+1], sc)
+		}
+	}
+}
+
+func (r *reader) skip(line int, text, why string) {
+	r.section.outcomes = append(r.section.outcomes, outcome{line: line, text: text, why: why})
+}
+
+// add records a statement as the outcome of the sentence that was last begun.
+func (r *reader) add(p english.Phrase, reading english.Reading, source graph.Position, sc scope) *statement {
+	s := &statement{section: r.section, parent: r.section, sources: []graph.Position{source}, sentence: r.sentences}
+	s.Phrase, s.Reading, s.Document, s.Section = p, reading, r.number, r.section.number
+	if s.Strength != "" && sc.strength != "" && s.Confidence < 0.8 {
+		s.Strength = sc.strength
+	}
+	last := &r.section.outcomes[len(r.section.outcomes)-1]
+	last.statements, r.found = append(last.statements, s), append(r.found, s)
+	if sc.label != nil {
+		sc.label.own = append(sc.label.own, s)
+	} else if sc.within != nil && s.Strength != "" {
+		sc.within.under = append(sc.within.under, s)
+	}
+	return s
+}
+
+func (r *reader) begin(source graph.Position, text string) {
+	r.sentences++
+	r.skip(source.Line, text, "")
+}
+
+func (r *reader) setting(sc scope) english.Setting {
+	return english.Setting{Cue: sc.cue, IsFormal: r.isFormal, IsLabelled: sc.label.obliges() && len(sc.label.own) == 0}
+}
