@@ -10,7 +10,7 @@ import (
 const module = "github.com/pith/pith/"
 
 // light lists the packages that must link nothing heavy.
-var light = []string{"schemas", "codec", "replay"}
+var light = []string{"schemas", "codec", "replay", "transport/client", "transport/middleware"}
 
 // heavy maps import paths, and all below them, to what they bring.
 var heavy = map[string]string{

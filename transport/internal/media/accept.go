@@ -42,11 +42,16 @@ func Negotiate(accept []string, offers ...Type) (Type, error) {
 	return "", refuse(schemas.CodeNoCommonOffer, "Accept admits nothing that is on offer: %s", list(offers))
 }
 
-// Prefers reports whether Accept names t, not just by a wildcard, and ranks it
-// no lower than other, which is any value of Content-Type.
-func Prefers(accept []string, t, other Type) bool {
+// Asks reports whether Accept allows t by name, not just by a wildcard.
+func Asks(accept []string, t Type) bool {
 	m := matchOf(accept, t)
-	return m.precision >= named && m.quality > 0 && m.quality >= matchOf(accept, other).quality
+	return m.precision >= named && m.quality > 0
+}
+
+// Prefers reports whether Accept asks for t and ranks it no lower than other,
+// which is any value of Content-Type.
+func Prefers(accept []string, t, other Type) bool {
+	return Asks(accept, t) && matchOf(accept, t).quality >= matchOf(accept, other).quality
 }
 
 // Admits reports whether Accept allows t, by name or by a wildcard.
@@ -60,6 +65,24 @@ func Names(accept []string, t Type) bool {
 		}
 	}
 	return false
+}
+
+// WantsJSON reports whether Accept is absent or gives q=1 to some type of JSON.
+func WantsJSON(accept []string) bool {
+	for r := range ranges(accept) {
+		if r.quality == fullQuality && isJSON(r.name) {
+			return true
+		}
+	}
+	return matchOf(accept, JSON).quality == fullQuality
+}
+
+// Without returns the elements of Accept that do not mention t.
+func Without(accept []string, t Type) []string {
+	return slices.DeleteFunc(slices.Collect(Elements(accept)), func(element string) bool {
+		r, _ := parseRange(element)
+		return r.name == t.Name()
+	})
 }
 
 var byPreference = []Type{Binary, Text, JSON}

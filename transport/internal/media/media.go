@@ -48,7 +48,7 @@ func (t Type) Encoding() schemas.Encoding {
 // The refusals are [schemas.CodeUnknownVersion] and [schemas.CodeUnknownMediaType].
 func ParseContentType(value string) (Type, error) {
 	name, params, err := mime.ParseMediaType(value)
-	if err == nil && strings.HasPrefix(name, "application/") && (name == JSON.Name() || strings.HasSuffix(name, "+json")) {
+	if err == nil && isJSON(name) {
 		return JSON, nil
 	}
 	for _, t := range []Type{Text, Binary} {
@@ -63,6 +63,10 @@ func ParseContentType(value string) (Type, error) {
 		}
 	}
 	return "", refuse(schemas.CodeUnknownMediaType, "the Content-Type %.120q is none of %s", value, list([]Type{JSON, Text, Binary}))
+}
+
+func isJSON(name string) bool {
+	return name == string(JSON) || strings.HasPrefix(name, "application/") && strings.HasSuffix(name, "+json")
 }
 
 func isOurVersion(version string) bool { return version == strconv.Itoa(schemas.Version) }

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/pith/pith/cmd/pith/internal/output"
+	"github.com/pith/pith/codec"
+	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/replay"
+	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport/client"
+)
+
+func init() { register(pushCommand) }
+
+func pushCommand(term *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "push URL [FILE]",
+		Short: "Store a view on a server and print its digest",
+		Long: `Store JSON, or the view of a projection, on a server that 'pith serve' runs,
+and print its digest. Input is stdin when FILE is - or absent.
+
+A projection keeps its binding. --profile, --root and --revision then say what
+that binding must be.`,
+		Example: "  pith push https://pith.example.com data.json --revision v2",
+		Args:    cobra.RangeArgs(1, 2),
+	}
+	var opts codec.Options
+	flags := command.Flags()
+	flags.StringVar(&opts.Binding.Profile, "profile", "", "record the `NAME` of the rule that selected the view")
+	flags.StringVar(&opts.Binding.Root, "root", "", "record the `ID` that the selection started from")
+	flags.StringVar(&opts.Binding.Revision, "revision", "", "record the `REVISION` of the source")
+	baseFile, keyFile, remote := addBaseFlag(command, readBaseUsage), addKeyFlag(command), addRemoteFlags(command)
+
+	command.RunE = work(func(args []string) error {
+		path := inputPath(args[1:])
+		opts.Limits = *remote.limits
+		server, err := remote.open(term, args[0])
+		if err != nil {
+			return err
+		}
+		base, err := baseFile.read(term, path, opts.Limits)
+		if err != nil {
+			return err
+		}
+		data, err := term.read(input.Either, path, opts.Limits, "pushing")
+		if err != nil {
+			return err
+		}
+		key, err := keyFile.read(term, path, opts.Limits)
+		if err != nil {
+			return err
+		}
+		if encoding, _ := replay.Recognize(data); base != nil && encoding != schemas.Binary {
+			return misuse("--base needs a delta as the input")
+		}
+		opts.Encoding = schemas.Binary
+		view, warning, err := adopt(data, base, key, &opts, flags)
+		if err != nil {
+			return about(path, err)
+		}
+		ctx, cancel := remote.deadline(command.Context())
+		defer cancel()
+		digest, err := server.Push(ctx, client.View{JSON: view, Binding: opts.Binding})
+		if err != nil {
+			return about(path, err)
+		}
+		term.tell(warning)
+		return term.write(output.Stdout, []byte(digest.String()+"\n"))
+	})
+	return command
+}
