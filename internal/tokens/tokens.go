@@ -70,7 +70,7 @@ func Load(name string) (*Counter, error) {
 	tokenizer.once.Do(func() {
 		var words *vocabulary
 		if words, tokenizer.err = readVocabulary(name); tokenizer.err == nil {
-			tokenizer.counter = &Counter{split: tokenizer.split, words: words}
+			tokenizer.counter = &Counter{name: name, fingerprint: sync.OnceValue(words.fingerprint), split: tokenizer.split, words: words}
 		}
 	})
 	return tokenizer.counter, tokenizer.err
@@ -78,10 +78,18 @@ func Load(name string) (*Counter, error) {
 
 // Counter counts tokens. It is safe for concurrent use.
 type Counter struct {
-	split   splitter
-	words   *vocabulary
-	mergers sync.Pool
+	name        string
+	fingerprint func() string
+	split       splitter
+	words       *vocabulary
+	mergers     sync.Pool
 }
+
+// Name returns the name that [Load] takes. It is never a path, so it is safe to show and to record.
+func (c *Counter) Name() string { return c.name }
+
+// Fingerprint returns the SHA-256 of the vocabulary's file, as 64 hex digits.
+func (c *Counter) Fingerprint() string { return c.fingerprint() }
 
 // Count returns the number of tokens in text. Special tokens such as
 // <|endoftext|> are ordinary text, and each byte that is not UTF-8 counts as

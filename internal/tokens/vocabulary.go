@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"hash/maphash"
@@ -19,6 +20,7 @@ const (
 // vocabulary maps a token's bytes to its rank. It is a flat hash table since
 // that fills several times faster than a map and holds no pointers.
 type vocabulary struct {
+	file string
 	seed maphash.Seed
 	// A slot is 0, or hash bits above rankBits and the rank plus one below.
 	slots []uint32
@@ -39,6 +41,7 @@ func readVocabulary(name string) (*vocabulary, error) {
 		return nil, fmt.Errorf("vocabulary %s: %d tokens are too many", name, size)
 	}
 	v := &vocabulary{
+		file:   name + ".tiktoken",
 		seed:   maphash.MakeSeed(),
 		slots:  make([]uint32, 2<<bits.Len(uint(size))),
 		text:   make([]byte, 0, len(file)/2),
@@ -59,6 +62,12 @@ func readVocabulary(name string) (*vocabulary, error) {
 		v.slots[at] = tag | (rank + 1)
 	}
 	return v, nil
+}
+
+// fingerprint reads the file again, since few runs ask for it.
+func (v *vocabulary) fingerprint() string {
+	file, _ := assets.Assets.ReadFile(v.file) // It is embedded, and was read before.
+	return fmt.Sprintf("%x", sha256.Sum256(file))
 }
 
 func (v *vocabulary) token(rank uint32) []byte { return v.text[v.starts[rank]:v.starts[rank+1]] }
