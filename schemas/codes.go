@@ -102,6 +102,22 @@ const (
 	CodeBadResponse      Code = "bad-response"
 )
 
+// Codes for the HTTP service and its cache.
+const (
+	CodeBadRequest    Code = "bad-request"
+	CodeUnknownRoute  Code = "unknown-route"
+	CodeWrongMethod   Code = "wrong-method"
+	CodeUnauthorized  Code = "unauthorized"
+	CodeForeignOrigin Code = "foreign-origin"
+	CodeSlowRequest   Code = "slow-request"
+	CodeBusy          Code = "busy"
+	CodeUnknownView   Code = "unknown-view"
+	CodeUnknownText   Code = "unknown-text"
+	CodeCacheFull     Code = "cache-full"
+	CodeCacheDown     Code = "cache-unavailable"
+	CodeInternal      Code = "internal"
+)
+
 // Codes for the reading test.
 const (
 	CodeNoQuestions Code = "no-questions"
@@ -135,4 +151,9 @@ const (
 	CodeLogicPredicate  Code = "logic-predicate"
 	CodeLogicBudget     Code = "logic-budget"
 	CodeLogicKey        Code = "logic-key"
+)
+
+// Codes for the tools of the MCP server.
+const (
+	CodeUnknownRevision Code = "unknown-revision"
 )

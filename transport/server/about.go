@@ -1,0 +1,67 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport"
+	"github.com/pith/pith/transport/internal/media"
+)
+
+type capabilities struct {
+	Versions   []int              `json:"versions"`
+	MediaTypes []media.Type       `json:"media_types"`
+	Offers     []transport.Offer  `json:"offers"`
+	Profiles   []profiles.Profile `json:"profiles"`
+	Tokenizers []string           `json:"tokenizers"`
+	Sources    []string           `json:"sources"`
+	Limits     limits             `json:"limits"`
+}
+
+type limits struct {
+	ViewBytes       int   `json:"view_bytes"`
+	ProjectionBytes int64 `json:"projection_bytes"`
+	Depth           int   `json:"depth"`
+	FieldBytes      int   `json:"field_bytes"`
+}
+
+func (x *exchange) capabilities() error {
+	if _, err := x.negotiate(media.JSON); err != nil {
+		return err
+	}
+	c := capabilities{
+		Versions:   []int{schemas.Version},
+		MediaTypes: []media.Type{media.JSON, media.Text, media.Binary},
+		Profiles:   profiles.All(),
+		Tokenizers: tokens.Names(),
+		Sources:    x.sourceNames(),
+		Limits:     limits{x.limits.ViewBytes, x.projectionBytes(), x.limits.Depth, x.limits.FieldBytes},
+	}
+	for _, profile := range append([]profiles.Profile{""}, c.Profiles...) {
+		for _, encoding := range []schemas.Encoding{schemas.Binary, schemas.Text} {
+			c.Offers = append(c.Offers, transport.Offer{Version: schemas.Version, Encoding: encoding, Profile: string(profile)})
+		}
+	}
+	return sendJSON(x, http.StatusOK, c)
+}
+
+type health struct {
+	Status string `json:"status"`
+	Cache  string `json:"cache"`
+}
+
+// health is 200 even without the cache: a balancer that dropped every server
+// when Redis fails would also stop the routes that still work.
+func (x *exchange) health() error {
+	if x.cache.Ping(x.request.Context()) != nil {
+		return sendJSON(x, http.StatusOK, health{"degraded", "unavailable"})
+	}
+	return sendJSON(x, http.StatusOK, health{"ok", "ok"})
+}
+
+func (x *exchange) openAPI() error {
+	x.send(http.StatusOK, string(media.JSON), []byte(schemas.OpenAPI()))
+	return nil
+}
