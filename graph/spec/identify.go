@@ -135,7 +135,7 @@ func (b *builder) nameStatements(l *label) {
 	weight := func(s *statement) int {
 		if o, ok := s.Obligation(); ok && o.IsKeyword {
 			return 2
-		} else if ok && !o.IsWeak {
+		} else if ok && !o.IsWeak && l.isHeading {
 			return 1
 		}
 		return 0

@@ -78,11 +78,12 @@ func (r *reader) opening(t *markdown.Text, sc *scope) (start int) {
 		return start + rest
 	}
 	end, rest := english.Caption(t.Plain)
+	isUnmarked := false
 	if strong := strings.TrimRight(t.Plain[:t.Strong], ".: "); sc.cue == english.Glossary && strong != "" && (end == 0 || end > t.Strong+20) {
 		// A term in bold needs no mark after it, unless it is the subject of its sentence.
 		after := strings.TrimLeft(t.Plain[t.Strong:], ".: ")
 		if next := r.lexicon.Read(after).At(0); after == "" || isUpper(after[0]) || next.Is(english.Article) {
-			end, rest = len(strong), len(t.Plain)-len(after)
+			end, rest, isUnmarked = len(strong), len(t.Plain)-len(after), true
 		}
 	}
 	if end == 0 || start > 0 || sc.isCell || sc.label != nil {
@@ -98,7 +99,7 @@ func (r *reader) opening(t *markdown.Text, sc *scope) (start int) {
 	switch {
 	case sc.cue == english.Glossary, isNounPhrase && (sc.lead == nil || !sc.lead.isDuty) && (sc.isItem || t.Strong > 0):
 		sc.subject, sc.term = t.Plain[:end], term
-		if rest == len(t.Plain) {
+		if isUnmarked {
 			return rest
 		}
 	case sc.isItem:
@@ -149,7 +150,7 @@ func (r *reader) complete(p english.Phrase, sc scope) (_ english.Phrase, isLed b
 		isCondition := l.At(0).Is(english.Subordinator) && l.MainClause() >= len(l.Tokens)-1
 		if isCondition || l.IsOpen() && (l.isDuty || !isFull) || !isFull && (!isClause || l.isDuty) && (!p.LacksSubject() || l.MainVerb() < 0) {
 			head, item := l.Text, strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(p.Text, " and"), " or"), ",;")
-			if l.IsOpen() || p.LacksSubject() && !isCondition {
+			if l.IsOpen() && !p.At(0).Is(english.Subordinator) || p.LacksSubject() && !isCondition {
 				head = strings.TrimRight(head, ": ")
 				if first := p.At(0); first.Is(english.Verb|english.Common) && !first.IsUpper && first.Start == 0 && isUpper(item[0]) {
 					item = strings.ToLower(item[:1]) + item[1:]
@@ -182,7 +183,7 @@ func (r *reader) opensWith(p english.Phrase, term string) bool {
 		}
 	}
 	next := p.At(at + len(name.Tokens))
-	return next.Is(english.Mark|english.Copula|english.VerbS) || next.Lower == "means" || next.Single == "represent" || next.Single == "refer"
+	return next.Is(english.Mark|english.Copula|english.VerbS) || next.Lower == "means" || next.Single == "represent" || next.Single == "refer" || next.Single == "describe"
 }
 
 // addSentence adds the nodes of one sentence.

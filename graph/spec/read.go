@@ -108,12 +108,15 @@ func (r *reader) heading(block *markdown.Block, isLeaf bool) scope {
 		s.cue, sc.term = english.Glossary, sc.subject
 	case own != english.NoCue && (block.Level > 1 || own != english.Informative):
 		s.cue, sc.subject = own, r.lexicon.Read(s.parent.title).AsTerm()
-	case s.parent.cue != english.Informative || !isLeaf || r.isFormal || block.Level > 2:
+	case s.parent.cue != english.Informative || isLeaf && !title.At(0).Is(english.Number):
 		s.cue = s.parent.cue
 	}
 	sc.cue, s.label = s.cue, s.parent.label
 	if name, _ := cutLabel(s.title, labelAt(s.title)); name != "" {
 		s.label = r.newLabel(name, s.parent.label)
+		if s.cue == english.Informative || s.cue == english.Glossary {
+			s.cue, sc.cue = english.NoCue, english.NoCue
+		}
 		s.label.isHeading, sc.label, sc.subject, sc.term = true, s.label, "", ""
 	} else if o, ok := title.Obligation(); ok && !o.IsWeak && o.At > 0 && title.Words() > 3 && title.At(o.At).Is(english.Modal) {
 		// The heading is itself a rule.
@@ -205,6 +208,11 @@ func (r *reader) add(p english.Phrase, reading english.Reading, source graph.Pos
 	s.Phrase, s.Reading, s.Document, s.Section = p, reading, r.number, r.section.number
 	if s.Strength != "" && sc.strength != "" && s.Confidence < 0.8 {
 		s.Strength = sc.strength
+	}
+	for l := sc.within; l != nil && s.Condition == 0; l = l.outer {
+		if !l.obliges() {
+			s.Condition = l.section.number + 1
+		}
 	}
 	last := &r.section.outcomes[len(r.section.outcomes)-1]
 	last.statements, r.found = append(last.statements, s), append(r.found, s)

@@ -93,7 +93,7 @@ func (r *reader) row(cells []markdown.Block, header []string, sc scope) {
 		case i == main:
 			r.paragraph(t, mainScope, nil)
 			continue
-		case isObliged && (o.IsKeyword || !o.IsWeak || !r.isFormal) && priorities[strings.ToLower(t.Plain)] == "",
+		case isObliged && (!o.IsWeak || !r.isFormal && (o.At == 0 || isOneOf(strings.TrimSuffix(column, ": "), "rule", "rules", "constraint", "constraints", "requirement", "behavior", "behaviour"))) && priorities[strings.ToLower(t.Plain)] == "",
 			!isObliged && p.Words() > 3 && p.Classify(r.setting(sc)).Kind == graph.Invariant:
 			r.paragraph(t, sc, nil)
 			continue
@@ -116,7 +116,9 @@ func (r *reader) row(cells []markdown.Block, header []string, sc scope) {
 	case len(facts) > 0:
 		whole.Bytes[1] = source.Bytes[1]
 		r.begin(whole, text)
-		r.add(r.lexicon.Read(text), reading, whole, sc).targets = targets
+		s := r.add(r.lexicon.Read(text), reading, whole, sc)
+		// Rows share their columns' names, which is no reason to link them.
+		s.targets, s.List = targets, -1
 	case main < 0 && !slices.ContainsFunc(cells[first+1:], func(c markdown.Block) bool { return c.Plain != "" }):
 		sc.isCell, sc.subject = false, ""
 		r.paragraph(&cells[first].Text, sc, nil)

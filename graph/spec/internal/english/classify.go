@@ -219,6 +219,8 @@ func (p Phrase) rule(o Obligation, confidence float64) Reading {
 			r.Kind, r.Negated = graph.Invariant, r.Negated || word == "never"
 		case word == "only" && p.word(i-1) != "not" && i >= o.At-1, word == "no" && i > o.At && isNear && p.word(i+1) != "longer":
 			restricts = true
+		case o.Strength == May && p.Bound(i) == AtLeast:
+			// Leave to have more sets no bound.
 		case p.Bound(i) != Exactly && (i >= o.At || i <= subject+1), word == "exactly" && p.At(i+1).Is(Number):
 			isBounded = true
 		}

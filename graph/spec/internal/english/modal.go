@@ -31,7 +31,7 @@ func (p Phrase) obligationAt(i int) Obligation {
 		before--
 	}
 	isPredicate := p.At(before).Is(Copula) || p.word(before) == "it's"
-	isDenied := p.At(i-1).Is(Negation) && p.word(i-1) != "no"
+	isDenied := p.At(i-1).Is(Negation) && p.word(i-1) != "no" || p.says(i-2, "not", "necessarily")
 	switch t.Lower {
 	case "must", "shall", "mustn't", "shan't":
 		o.Strength = Must

@@ -142,7 +142,8 @@ func Conflicts(all []Statement) (edges []Edge) {
 				o := &all[other.statement]
 				// What should not be done still may be, and a wish may be stricter than a duty.
 				isSoft := s.Strength != o.Strength && s.Strength != english.Must && o.Strength != english.Must || byValue && s.Strength != o.Strength && c.side == other.side && c.side != english.Exactly
-				if !isSoft && (byValue && c.excludes(other) && (s.List == 0 || s.List != o.List) || !byValue && c.negated != other.negated) {
+				isApart := s.Condition != o.Condition && s.Condition != 0 && o.Condition != 0
+				if !isSoft && !isApart && (byValue && c.excludes(other) && (s.List == 0 || s.List != o.List) || !byValue && c.negated != other.negated) {
 					edges = append(edges, Edge{i, other.statement, graph.Conflicts})
 				}
 			}

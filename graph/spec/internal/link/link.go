@@ -18,6 +18,8 @@ type Statement struct {
 	Document, Section int
 	// List is the same, and not 0, for statements that come from one sentence or lead-in.
 	List int
+	// Condition is the same, and not 0, for statements that hold under one labelled condition.
+	Condition int
 	// IsLocal is set for a statement whose subject stands in another.
 	IsLocal bool
 }

@@ -14,7 +14,7 @@ const (
 	// A rule weighs this many candidates, and keeps this many.
 	weighed, kept = 5, 2
 	// The least cosine for a link within a section, within a document and across documents.
-	inSection, inDocument, anywhere = 0.22, 0.34, 0.45
+	inSection, inDocument, anywhere = 0.27, 0.35, 0.45
 )
 
 // index holds each rule's features: the stems of its topic words, and the pairs of them that are neighbours.

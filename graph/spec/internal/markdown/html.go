@@ -33,6 +33,9 @@ func (r *reader) tag(from, to int) {
 	case name == "sup" && r.source[from+1] != '/' && to < len(r.source) && r.source[to] == '[':
 		// A footnote mark.
 		r.hidden = 1
+		if last := len(r.out) - 1; last >= 0 && r.out[last] == ' ' {
+			r.out, r.at = r.out[:last], r.at[:last]
+		}
 	case name == "sup":
 		r.hidden = 0
 	case name == "", slices.Contains(inlineTags, name):
