@@ -84,6 +84,7 @@ func New(opts Options) (http.Handler, error) {
 	for _, route := range routes() {
 		s.mount(route)
 	}
+	s.mountMCP()
 	s.mount(route{path: "/"})
 	return s, nil
 }

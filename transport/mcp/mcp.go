@@ -1,0 +1,116 @@
+// Package mcp gives agents the tools search, project and resolve over the Model
+// Context Protocol, on stdio or streamable HTTP.
+//
+// docs/mcp.md describes the tools.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport/cache"
+)
+
+// Loader returns the graph of a source as it is now. It runs for each call of a
+// tool, never twice at once, so it should cache what has not changed.
+type Loader func(context.Context) (*graph.Graph, error)
+
+// Options says what a [Server] serves.
+type Options struct {
+	// Sources are all that the tools can read, by name. If there are several, a call names one.
+	Sources map[string]Loader
+	// Against, if not nil, is the older side of a candidate-diff whose call names none.
+	Against Loader
+	// Cache, if not nil, lets the servers that share it resolve handles in each other's results.
+	Cache *cache.Cache
+	// Tokenizer counts budgets: o200k_base if empty.
+	Tokenizer string
+	Limits    schemas.Limits
+	// Version is the release that the server tells clients.
+	Version string
+}
+
+// Server holds the tools. It is safe for concurrent use.
+type Server struct {
+	opts     Options
+	protocol *sdk.Server
+	sources  map[string]*source
+	against  *source
+	texts    *texts
+	stop     context.CancelFunc
+}
+
+// New returns a server, which reads no source until it is served or called.
+func New(opts Options) *Server {
+	life, stop := context.WithCancel(context.Background())
+	s := &Server{opts: opts, sources: map[string]*source{}, texts: newTexts(opts.Cache, keptBytes), stop: stop}
+	for name, load := range opts.Sources {
+		s.sources[name] = &source{life: life, load: load}
+	}
+	if opts.Against != nil {
+		s.against = &source{life: life, load: opts.Against}
+	}
+	s.protocol = sdk.NewServer(&sdk.Implementation{Name: "pith", Version: opts.Version}, &sdk.ServerOptions{
+		Instructions: instructions + schemas.Legend(),
+		// The tools never change, so a client need not hold a stream open for that news.
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+	})
+	s.addTools()
+	return s
+}
+
+// Close ends the loads that are under way. Later calls of a tool that read a source fail.
+func (s *Server) Close() { s.stop() }
+
+// Serve answers one client in lines of JSON until in ends or ctx does. It reads
+// the sources in the background, so a slow one does not hold up the handshake.
+func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	for _, source := range s.sources {
+		source.refresh()
+	}
+	err := s.protocol.Run(ctx, &draining{transport: &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}}})
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+type nopCloser struct{ io.Writer }
+
+func (nopCloser) Close() error { return nil }
+
+const maxRequestBytes = 1 << 20
+
+// Handler returns a stateless handler of streamable HTTP. It checks no token,
+// Host or Origin: put it behind a handler that does, as `pith serve` does.
+func (s *Server) Handler() http.Handler {
+	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.protocol }, &sdk.StreamableHTTPOptions{
+		Stateless:                    true,
+		JSONResponse:                 true,
+		MaxRequestBodyBytes:          maxRequestBytes,
+		PropagateRequestCancellation: true,
+		// The SDK's rule would refuse every request that comes through a reverse proxy on this host.
+		DisableLocalhostProtection: true,
+	})
+}
+
+// unpanicked keeps a bug from ending the process: tools and loads run on goroutines that net/http does not guard.
+func unpanicked[T any](do func() (T, error)) (result T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = refuse(schemas.CodeInternal, "the server failed: %.200v", cause)
+		}
+	}()
+	return do()
+}
+
+func refuse(code schemas.Code, format string, args ...any) error {
+	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
+}

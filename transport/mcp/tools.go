@@ -1,0 +1,206 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/pith/pith/codec"
+	"github.com/pith/pith/graph"
+	"github.com/pith/pith/internal/checked"
+	"github.com/pith/pith/internal/table"
+	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/replay"
+	"github.com/pith/pith/schemas"
+)
+
+const (
+	defaultBudget = 8000
+	// maxBudget leaves room under clients' 25,000 for a tokenizer that counts more.
+	maxBudget = 20000
+	// noteTokens is the most that the text_id line costs: a token for each digit, and its label.
+	noteTokens = textIDDigits + 8
+
+	defaultMatches = 20
+	maxMatches     = 200
+)
+
+// sourceArgs are taken by every tool.
+type sourceArgs struct {
+	Source   string `json:"source"`
+	Revision string `json:"revision"`
+}
+
+func (s *Server) read(ctx context.Context, args sourceArgs) (*source, *graph.Graph, error) {
+	from, err := s.source(args.Source)
+	if err != nil {
+		return nil, nil, err
+	}
+	g, err := from.current(ctx, args.Revision)
+	return from, g, err
+}
+
+func (s *Server) counter() (*tokens.Counter, error) {
+	return tokens.Load(cmp.Or(s.opts.Tokenizer, tokens.Default))
+}
+
+type searchArgs struct {
+	sourceArgs
+	Query string `json:"query"`
+	Limit int    `json:"limit"`
+}
+
+// search answers in plain lines, not a projection, so that IDs can be copied as they stand.
+func (s *Server) search(ctx context.Context, args searchArgs) ([]string, error) {
+	if strings.TrimSpace(args.Query) == "" || args.Limit < 0 {
+		return nil, refuse(schemas.CodeBadQuery, "search needs a query, which is a name or some words, and takes no negative limit")
+	}
+	counter, err := s.counter()
+	if err != nil {
+		return nil, err
+	}
+	_, g, err := s.read(ctx, args.sourceArgs)
+	if err != nil {
+		return nil, err
+	}
+	matches, total, err := profiles.Search(g, args.Query, min(cmp.Or(args.Limit, defaultMatches), maxMatches))
+	if err != nil {
+		return nil, advise(err)
+	}
+	lines, room := []string{""}, maxBudget-2*noteTokens
+	for _, m := range matches {
+		cells := []string{m.ID, string(m.Kind), m.At, fmt.Sprintf("%.300s", m.Summary)}
+		for i, cell := range cells {
+			if cell != "" {
+				cells[i] = table.Name(cell)
+			}
+		}
+		line := strings.Join(cells, "\t")
+		if room -= counter.Count([]byte(line)) + 1; room < 0 {
+			break
+		}
+		lines = append(lines, line)
+	}
+	lines[0] = fmt.Sprintf("revision=%s shown=%d matches=%d", g.Revision, len(lines)-1, total)
+	return []string{strings.Join(lines, "\n")}, nil
+}
+
+type projectArgs struct {
+	sourceArgs
+	Profile   profiles.Profile `json:"profile"`
+	Roots     []string         `json:"roots"`
+	Goal      string           `json:"goal"`
+	Budget    int              `json:"budget"`
+	Against   string           `json:"against"`
+	Direction string           `json:"direction"`
+	Depth     int              `json:"depth"`
+	MaxNodes  int              `json:"max_nodes"`
+	FullDocs  bool             `json:"full_docs"`
+}
+
+func (s *Server) project(ctx context.Context, args projectArgs) ([]string, error) {
+	if args.Budget < 0 {
+		return nil, refuse(schemas.CodeBadQuery, "the budget is negative; give 1 to %d tokens, or leave it out", maxBudget)
+	}
+	from, g, err := s.read(ctx, args.sourceArgs)
+	if err != nil {
+		return nil, err
+	}
+	opts := profiles.Options{NoLegend: true}
+	if args.Against != "" || args.Profile == profiles.CandidateDiff {
+		if opts.Against, err = s.older(ctx, from, args.Against); err != nil {
+			return nil, err
+		}
+	}
+	budget := min(cmp.Or(args.Budget, defaultBudget), maxBudget)
+	view, err := profiles.Project(g, profiles.Query{
+		Profile: args.Profile, Roots: args.Roots, Goal: args.Goal, Budget: max(budget-noteTokens, 1), Tokenizer: s.opts.Tokenizer,
+		Direction: args.Direction, Depth: args.Depth, MaxNodes: args.MaxNodes, FullDocs: args.FullDocs,
+	}, opts)
+	if err != nil {
+		return nil, advise(err)
+	}
+	result, err := checked.Encode(view.JSON, codec.Options{Binding: view.Binding, Limits: s.opts.Limits, NoLegend: true})
+	if err != nil {
+		return nil, err
+	}
+	return []string{string(result.Projection), "text_id=" + s.texts.put(ctx, result.Projection)}, nil
+}
+
+// advise adds what to do with these tools to a refusal of package profiles.
+func advise(err error) error {
+	refusal, ok := errors.AsType[*schemas.Error](err)
+	if !ok {
+		return err
+	}
+	switch refusal.Code {
+	case schemas.CodeHandleAsID:
+		return refuse(refusal.Code, "%s, which resolve returns for the handle and the text_id of the result that showed it", refusal.Cause)
+	case schemas.CodeNoMatch:
+		return refuse(refusal.Code, "%s; try other words, or call project with the profile api-surface to see what there is", refusal.Cause)
+	case schemas.CodeBudgetTooSmall:
+		// The cause ends with the least budget for the projection alone.
+		const otherwise = "ask for less: fewer or smaller roots, a goal, or the profile api-surface or agent-context"
+		least, err := strconv.Atoi(refusal.Cause[strings.LastIndexByte(refusal.Cause, ' ')+1:])
+		if err != nil || least+noteTokens > maxBudget {
+			return refuse(refusal.Code, "the result does not fit in the largest budget, %d tokens; %s", maxBudget, otherwise)
+		}
+		return refuse(refusal.Code, "the budget is too small; the least that works is %d. Or %s", least+noteTokens, otherwise)
+	default:
+		return err
+	}
+}
+
+type resolveArgs struct {
+	sourceArgs
+	Handle string `json:"handle"`
+	TextID string `json:"text_id"`
+}
+
+func (s *Server) resolve(ctx context.Context, args resolveArgs) ([]string, error) {
+	if args.TextID == "" {
+		return nil, refuse(schemas.CodeUnknownText, "a handle means something only in the result that showed it; give the text_id that followed that result")
+	}
+	shown := s.texts.get(ctx, args.TextID)
+	if shown == nil {
+		return nil, refuse(schemas.CodeUnknownText, "this server holds no text %.80q; give the text_id that followed the result, not the digest in its header, "+
+			"or call project again and use the handles and the text_id of the new result", args.TextID)
+	}
+	opts := replay.Options{Limits: s.opts.Limits}
+	_, header, err := replay.Decode(shown, opts)
+	if err != nil {
+		return nil, err
+	}
+	if args.Revision != "" {
+		if _, _, err := s.read(ctx, args.sourceArgs); err != nil {
+			return nil, err
+		}
+		if newer(args.Revision) != newer(header.Revision) {
+			return nil, refuse(schemas.CodeStaleRevision, "that text is of revision %s, not %.80q; call project again, and use the handles and the text_id of the new result", header.Revision, args.Revision)
+		}
+	}
+	// A suffix may repeat a long entry many times.
+	opts.Limits.ViewBytes = header.Size + maxArgumentBytes
+	opts.Digest, opts.Revision = header.Digest.String(), &header.Revision
+	value, err := replay.Resolve(shown, args.Handle, opts)
+	if err != nil {
+		return nil, err
+	}
+	if plain, err := jsontext.AppendUnquote(nil, value); err == nil {
+		value = plain
+	}
+	counter, err := s.counter()
+	if err != nil {
+		return nil, err
+	}
+	if cost := counter.Count(value); cost > maxBudget {
+		return nil, refuse(schemas.CodeViewTooLarge, "the value has %d tokens, and the most is %d; read its entry, and resolve the handles in that", cost, maxBudget)
+	}
+	return []string{string(value)}, nil
+}
