@@ -63,7 +63,11 @@ that binding must be.`,
 		defer cancel()
 		digest, err := server.Push(ctx, client.View{JSON: view, Binding: opts.Binding})
 		if err != nil {
-			return about(path, err)
+			// The file is named only if the fault is in it.
+			if _, fault := codec.Minify(view, opts.Limits); fault != nil {
+				return about(path, fault)
+			}
+			return err
 		}
 		term.tell(warning)
 		return term.write(output.Stdout, []byte(digest.String()+"\n"))

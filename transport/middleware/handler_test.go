@@ -144,9 +144,9 @@ var untouched = map[string]scene{
 	"abort":           {handler: then(whole, func(http.ResponseWriter) { panic(http.ErrAbortHandler) })},
 	"trailer":         {handler: then(answer(200, document, "Trailer", "Sum"), func(w http.ResponseWriter) { w.Header().Set("Sum", "1") })},
 	"late trailer":    {handler: then(whole, func(w http.ResponseWriter) { w.Header().Set(http.TrailerPrefix+"Sum", "1") })},
-	"late header":     {handler: then(answer(200, "{"), func(w http.ResponseWriter) { w.Header().Set("Late", "1"); w.WriteHeader(500) })},
+	"late header":     {handler: then(answer(200, "{"), func(w http.ResponseWriter) { w.Header().Set("Late", "1"); w.WriteHeader(http.StatusGone) })},
 	"raw tag": {handler: func(w http.ResponseWriter, r *http.Request) {
-		w.Header()["ETag"] = []string{`"a"`} //nolint:staticcheck // Some handlers insist on this spelling.
+		w.Header()["ETag"] = []string{`"a"`}
 		whole(w, r)
 	}},
 	"gzip": {handler: func(w http.ResponseWriter, r *http.Request) {
@@ -163,7 +163,7 @@ var projected = map[string]scene{
 	"suffix":       {handler: answer(200, document, "Content-Type", "application/vnd.api+json")},
 	"strong tag":   {handler: content(`"a,b"`)},
 	"weak tag":     {handler: content(`W/"a"`)},
-	"late header":  {handler: then(whole, func(w http.ResponseWriter) { w.Header().Set("Late", "1"); w.WriteHeader(500) })},
+	"late header":  {handler: then(whole, func(w http.ResponseWriter) { w.Header().Set("Late", "1"); w.WriteHeader(http.StatusGone) })},
 	"early hints": {handler: func(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusEarlyHints)
 		whole(w, r)

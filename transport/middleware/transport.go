@@ -47,6 +47,10 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		_ = resp.Body.Close()
 		return t.next.RoundTrip(req)
 	}
+	// A cache on the way may confirm, by date, the projection that it holds.
+	if tag := resp.Header.Get("Etag"); resp.StatusCode == http.StatusNotModified && !lists(req.Header["If-None-Match"], tag) {
+		restoreTag(resp.Header)
+	}
 	if !isProjected(resp, accept) {
 		return resp, nil
 	}
@@ -129,11 +133,15 @@ func (t *roundTripper) restore(resp *http.Response) error {
 			delete(h, asidePrefix+name)
 		}
 	}
-	if tag, wasMarked := unmarkTag(h.Get("Etag")); wasMarked {
-		h.Set("Etag", tag)
-	}
+	restoreTag(h)
 	h.Set("Content-Length", strconv.Itoa(len(view)))
 	resp.ContentLength, resp.TransferEncoding, resp.Uncompressed = int64(len(view)), nil, false
 	resp.Body = io.NopCloser(bytes.NewReader(view))
 	return nil
+}
+
+func restoreTag(h http.Header) {
+	if tag, wasMarked := unmarkTag(h.Get("Etag")); wasMarked {
+		h.Set("Etag", tag)
+	}
 }

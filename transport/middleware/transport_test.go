@@ -92,3 +92,13 @@ func TestOnlyAGetIsRepeatedAsJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestA304HasTheTagThatTheCallerKnows(t *testing.T) {
+	const marked = `W/"a-pith1"`
+	url := serve(t, answer(304, "", "Etag", marked))
+	for _, held := range []string{`"a"`, marked} {
+		if got := call(t, Transport(nil), "", url, "If-None-Match", held).Header.Get("Etag"); got != held {
+			t.Errorf("holding %s, got %s", held, got)
+		}
+	}
+}
