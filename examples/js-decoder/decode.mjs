@@ -1,0 +1,30 @@
+// Writes the view of a projection to stdout.
+import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { decode } from './lib/index.mjs';
+
+function readArguments() {
+  try {
+    const { values, positionals } = parseArgs({
+      options: { base: { type: 'string' }, key: { type: 'string' } },
+      allowPositionals: true,
+    });
+    if (positionals.length === 1) return { file: positionals[0], ...values };
+  } catch {
+    // The usage line covers an unknown flag too.
+  }
+  console.error('usage: node decode.mjs FILE [--base FILE] [--key FILE]');
+  return process.exit(2);
+}
+
+/** @param {string | undefined} path */
+const readIfGiven = (path) => (path === undefined ? undefined : readFileSync(path));
+
+const { file, base, key } = readArguments();
+try {
+  const { view } = decode(readFileSync(file), { base: readIfGiven(base), key: readIfGiven(key) });
+  process.stdout.write(view);
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}
