@@ -43,10 +43,8 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 			r.addSentence(p, source, sc)
 		}
 		for _, s := range r.found[before:] {
-			for _, l := range t.Links {
-				if l.Start < to && l.End > from {
-					s.targets = append(s.targets, l.Target)
-				}
+			for _, l := range t.LinksIn(from, to) {
+				s.targets = append(s.targets, l.Target)
 			}
 			if s.PointsBack() {
 				if s.IsLocal = true; s.refines == nil {
@@ -97,7 +95,7 @@ func (r *reader) opening(t *markdown.Text, sc *scope) (start int) {
 	o, isObliged := body.Obligation()
 	isNounPhrase := body.At(0).Is(english.Article) && body.MainVerb() < 0 && (!isObliged || o.IsWeak) && body.Words() > 2
 	switch {
-	case sc.cue == english.Glossary, isNounPhrase && (sc.lead == nil || !sc.lead.isDuty) && (sc.isItem || t.Strong > 0):
+	case sc.cue == english.Glossary, isNounPhrase && (sc.lead == nil || !sc.lead.isDuty && (sc.lead.own == nil || sc.lead.own.Strength == "")) && (sc.isItem || t.Strong > 0):
 		sc.subject, sc.term = t.Plain[:end], term
 		if isUnmarked {
 			return rest
@@ -112,9 +110,8 @@ func isAllLinks(t *markdown.Text, from, to int) bool {
 	if len(t.Links) == 0 {
 		return false
 	}
-	first, _ := slices.BinarySearchFunc(t.Links, from, func(l markdown.Link, at int) int { return l.End - at - 1 })
-	for _, l := range t.Links[first:] {
-		if l.Start >= to || strings.Trim(t.Plain[from:max(from, l.Start)], " ,.|·-0123456789") != "" {
+	for _, l := range t.LinksIn(from, to) {
+		if strings.Trim(t.Plain[from:max(from, l.Start)], " ,.|·-0123456789") != "" {
 			break
 		}
 		from = min(max(from, l.End), to)

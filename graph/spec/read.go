@@ -230,5 +230,5 @@ func (r *reader) begin(source graph.Position, text string) {
 }
 
 func (r *reader) setting(sc scope) english.Setting {
-	return english.Setting{Cue: sc.cue, IsFormal: r.isFormal, IsLabelled: sc.label.obliges() && len(sc.label.own) == 0}
+	return english.Setting{Cue: sc.cue, IsFormal: r.isFormal, IsLabelled: sc.label.obliges() && len(sc.label.own) == 0, IsItem: sc.isItem}
 }

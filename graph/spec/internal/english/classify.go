@@ -65,6 +65,8 @@ type Setting struct {
 	IsFormal bool
 	// IsLabelled is set where the author has given the sentence a requirement's label.
 	IsLabelled bool
+	// IsItem is set in a list, where a bare description is more often meant as a rule.
+	IsItem bool
 }
 
 // Reading is what a sentence is.
@@ -118,7 +120,7 @@ func (p Phrase) Classify(s Setting) Reading {
 	if isOrder {
 		verb = p.MainClause()
 	}
-	if explains || verb < 0 && !isAsked {
+	if explains || verb < 0 && !isAsked && (s.IsFormal || !s.IsItem || !p.IsLimit()) {
 		context.Confidence = 0.8
 		return context
 	}
@@ -138,12 +140,18 @@ func (p Phrase) Classify(s Setting) Reading {
 		r.Confidence = 0.7
 	case s.IsFormal, s.Cue == Glossary:
 		return context
-	case r.Kind == graph.Constraint && (!o.Negated || !p.At(verb).Is(Copula) || p.isPassive(verb)):
+	case p.At(verb).Is(Copula) && (p.word(verb+1) == "immutable" || p.word(verb+1) == "append-only"):
+		r.Kind = graph.Invariant
+	case r.Kind == graph.Constraint && (!o.Negated || !p.At(verb).Is(Copula) || p.isPassive(verb) || s.IsItem):
+	case p.At(verb).Is(Copula) && (s.IsItem && p.At(verb+1).IsTopic() || slices.Contains(properties, p.word(verb+1))):
 	case p.At(verb).Is(Copula) && !p.isPassive(verb) && p.find(verb, verb+3, Number) < 0:
 		return context
 	}
 	return r
 }
+
+// properties are what a specification asks of a thing by saying that it is so.
+var properties = []string{"unique", "idempotent", "atomic", "read-only", "case-sensitive", "case-insensitive", "valid", "visible", "available"}
 
 func (p Phrase) isPassive(verb int) bool {
 	for verb++; p.At(verb).Is(Adverb); verb++ {
@@ -262,7 +270,7 @@ func (p Phrase) Bound(i int) Side {
 		holds = p.word(i-1) == "at"
 	case "least":
 		side, holds = AtLeast, p.word(i-1) == "at" && counts(2)
-	case "maximum", "max", "limit":
+	case "maximum", "max", "limit", "limits", "rate-limit", "rate-limits", "rate-limited", "caps":
 		holds = counts(7)
 	case "minimum", "min":
 		side, holds = AtLeast, counts(7)

@@ -29,6 +29,8 @@ const (
 	Mark
 	// Hedge marks a sentence that explains or guesses.
 	Hedge
+	// obliging words, like modals, may make a sentence a rule.
+	obliging
 )
 
 var classes = map[string]Class{}
@@ -48,6 +50,7 @@ func init() {
 		Common:                        "and or but be been being was were has have had do does did so other more most less least same following e.g i.e etc very own s would could might here above below use used using uses required recommended optional",
 		Number:                        "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty ninety hundred thousand million twice",
 		Hedge:                         "might could would typically usually often generally probably perhaps currently historically previously sometimes commonly frequently likely was were today",
+		obliging:                      "has have need needs required mandatory recommended encouraged optional allowed permitted able forbidden prohibited disallowed discouraged",
 		Participle:                    "sent kept shown written built made held given taken set read run put hidden done known chosen paid sold told split reset drawn thrown bound left lost found",
 		Verb: `abort accept acknowledge add adhere alert allocate allow append apply approve archive ask assign attach authenticate authorize
 			become begin belong bill block browse build cache calculate call cancel capture carry change charge check choose clear close collect come

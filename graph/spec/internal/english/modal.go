@@ -1,5 +1,7 @@
 package english
 
+import "strings"
+
 // Strengths of an obligation.
 const (
 	Must   = "must"
@@ -57,10 +59,11 @@ func (p Phrase) obligationAt(i int) Obligation {
 			o.Strength, o.End, o.IsWeak = May, i+2, true
 		}
 		return o
-	case "required", "mandatory", "recommended", "encouraged", "optional", "allowed", "permitted", "forbidden", "prohibited", "disallowed", "discouraged":
+	case "required", "mandatory", "recommended", "encouraged", "optional", "allowed", "permitted", "able", "forbidden", "prohibited", "disallowed", "discouraged":
 		if !t.IsUpper && !isPredicate {
 			return o
 		}
+		o.IsWeak = t.Lower == "able"
 		return p.adjective(o, isDenied)
 	default:
 		return o
@@ -128,6 +131,9 @@ func (p Phrase) isSubordinate(i int) bool {
 func (p Phrase) Obligation() (best Obligation, ok bool) {
 	bestRank := 0
 	for i := range p.Tokens {
+		if p.Tokens[i].Class&(Modal|obliging) == 0 {
+			continue
+		}
 		o := p.obligationAt(i)
 		if o.Strength == "" {
 			continue
@@ -176,10 +182,28 @@ func (p Phrase) MainVerb() int {
 		isPlural := before.Single != before.Lower && before.Lower[len(before.Lower)-2] != '\'' || before.Is(Pronoun|Adverb) || before.Code
 		switch {
 		case t.Aside:
-		case t.Is(Copula | Modal), isAfterNoun && !p.At(i+1).Is(Copula|Modal) && p.word(i+1) != "of" && (t.Is(VerbS) || t.Is(Verb) && isPlural), p.says(i, "consists", "of"):
+		case t.Is(Copula | Modal), isAfterNoun && !p.At(i+1).Is(Copula|Modal) && p.word(i+1) != "of" && (t.Is(VerbS) || t.Is(Verb) && isPlural), t.Single == "consist":
 			if !p.isSubordinate(i) {
 				return i
 			}
+		}
+	}
+	return p.unknownVerb(start)
+}
+
+// unknownVerb finds a verb by its place and ending: "the viewer highlights new rows", "admins moderate each room".
+func (p Phrase) unknownVerb(start int) int {
+	isPlural := func(t Token) bool { return t.Single != t.Lower && !strings.Contains(t.Lower, "'") }
+	first := start
+	if p.At(first).Is(Determiner) {
+		first++
+	}
+	for i := first + 1; i < min(first+4, len(p.Tokens)-1) && p.At(i-1).IsTopic() && p.At(i).IsTopic() && !p.At(i).Code; i++ {
+		t, next := p.Tokens[i], p.Tokens[i+1]
+		takesObject := next.Is(Determiner|Number) && !next.Aside
+		if isPlural(p.At(i-1)) && !isPlural(t) && !t.Is(Participle) && !strings.HasSuffix(t.Lower, "ing") && takesObject ||
+			!isPlural(p.At(i-1)) && isPlural(t) && (takesObject || first > start && next.IsTopic() && !next.Is(Participle)) {
+			return i
 		}
 	}
 	return -1

@@ -67,7 +67,7 @@ func frame(key []byte, s *Statement, withoutValue bool) (_ []byte, c claim, ok b
 		inCondition = inCondition || i > s.Verb && t.Is(english.Relative|english.Subordinator) && s.At(i+1).Class&english.Number == 0
 		isOpen := withoutValue && i >= s.Predicate && !inCondition && !t.Aside
 		switch {
-		case i >= s.Verb && i < s.Predicate, t.Is(english.Article), t.Is(english.Mark) && strings.Contains(".,;:", t.Lower):
+		case i >= s.Verb && i < s.Predicate, t.Is(english.Article), t.Is(english.Mark) && strings.ContainsAny(t.Lower, ".,;:"):
 			continue
 		case i >= s.Verb-1 && i <= s.Predicate+1 && (t.Lower == "not" || t.Lower == "never" || t.Lower == "always" || t.Lower == "be" || t.Lower == "do" || t.Lower == "does" || t.Is(english.Copula)):
 			continue
@@ -120,7 +120,7 @@ func (a claim) excludes(b claim) bool {
 // Each rule is held against the first few of its frame, never against all.
 func Conflicts(all []Statement) (edges []Edge) {
 	const compared = 4
-	frames := map[string][]claim{}
+	frames := make(map[string][]claim, len(all))
 	var key []byte
 	for i := range all {
 		s := &all[i]

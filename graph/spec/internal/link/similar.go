@@ -20,7 +20,7 @@ const (
 // index holds each rule's features: the stems of its topic words, and the pairs of them that are neighbours.
 type index struct {
 	features [][]int32
-	isPair   []bool
+	stems    int32
 	holders  [][]int32
 	// weight is the square of a feature's rarity.
 	weight []float64
@@ -29,13 +29,19 @@ type index struct {
 
 func newIndex(all []Statement) *index {
 	x := &index{features: make([][]int32, len(all)), length: make([]float64, len(all))}
-	numbers := map[[2]int32]int32{}
-	var counts []int32
-	number := func(key [2]int32) int32 {
-		n, ok := numbers[key]
+	// A stem is its own feature, and pairs are numbered after the stems.
+	for i := range all {
+		for _, t := range all[i].Tokens {
+			x.stems = max(x.stems, t.Stem+1)
+		}
+	}
+	pairs, counts := make(map[uint64]int32, len(all)), slices.Repeat([]int32{0}, int(x.stems))
+	pair := func(first, second int32) int32 {
+		key := uint64(first)<<32 | uint64(second)
+		n, ok := pairs[key]
 		if !ok {
-			n = int32(len(numbers))
-			numbers[key], counts, x.isPair = n, append(counts, 0), append(x.isPair, key[0] >= 0)
+			n = int32(len(counts))
+			pairs[key], counts = n, append(counts, 0)
 		}
 		return n
 	}
@@ -50,8 +56,8 @@ func newIndex(all []Statement) *index {
 			if !t.IsTopic() {
 				continue
 			}
-			if own = append(own, number([2]int32{-1, t.Stem})); k > 0 && all[i].Tokens[k-1].IsTopic() {
-				own = append(own, number([2]int32{all[i].Tokens[k-1].Stem, t.Stem}))
+			if own = append(own, t.Stem); k > 0 && all[i].Tokens[k-1].IsTopic() {
+				own = append(own, pair(all[i].Tokens[k-1].Stem, t.Stem))
 			}
 		}
 		slices.Sort(own)
@@ -64,7 +70,7 @@ func newIndex(all []Statement) *index {
 	for f, count := range counts {
 		rarity := math.Log(1 + float64(rules+8)/float64(count+1))
 		// Rounding keeps the links the same on processors whose last bits differ.
-		if x.weight[f] = math.Round(rarity * rarity * 64); x.isPair[f] {
+		if x.weight[f] = math.Round(rarity * rarity * 64); int32(f) >= x.stems {
 			x.weight[f] = math.Round(x.weight[f] / 2)
 		}
 	}
@@ -88,7 +94,7 @@ func (x *index) compare(a, b int) (cosine float64, words int, holds bool) {
 		case f > right[0]:
 			right = right[1:]
 		default:
-			if cosine += x.weight[f]; !x.isPair[f] {
+			if cosine += x.weight[f]; f < x.stems {
 				words++
 			}
 			left, right, shared = left[1:], right[1:], shared+1

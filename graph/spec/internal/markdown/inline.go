@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -26,6 +27,12 @@ type Text struct {
 type Link struct {
 	Start, End int
 	Target     string
+}
+
+// LinksIn returns the links that overlap a range of Plain.
+func (t *Text) LinksIn(start, end int) []Link {
+	links := t.Links[sort.Search(len(t.Links), func(i int) bool { return t.Links[i].End > start }):]
+	return links[:sort.Search(len(links), func(i int) bool { return links[i].Start >= end })]
 }
 
 // Range returns where a range of Plain, which is not empty, stands in the source.
