@@ -3,6 +3,7 @@ package client
 import (
 	"compress/gzip"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/internal/media"
 )
@@ -155,6 +157,21 @@ func TestPullFallsBackFromABadDelta(t *testing.T) {
 			}), Options{}).Pull(t.Context(), newer.Digest(), &older)
 			wantView(t, view, err, newer)
 		})
+	}
+}
+
+func TestADeltaMustGiveJSON(t *testing.T) {
+	// A delta that copies its base, with its two hashes changed to those of other bytes.
+	junk := View{[]byte(strings.Repeat("?", len(newer.JSON))), newer.Binding}
+	hashes := func(v View) string {
+		digest, plain := v.Digest(), sha256.Sum256(v.JSON)
+		return string(digest[:]) + string(plain[:])
+	}
+	delta := strings.Replace(frameOf(newer, newer.JSON), hashes(newer), hashes(junk), 1)
+	resp, _ := recorded(reply(200, media.Binary, delta)).RoundTrip(nil)
+	defer resp.Body.Close()
+	if _, err := readView(resp, replay.Options{Base: junk.JSON}); schemas.CodeOf(err) != schemas.CodeJSONSyntax {
+		t.Errorf("got %v", err)
 	}
 }
 

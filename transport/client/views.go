@@ -132,12 +132,6 @@ func readFrame(resp *http.Response, want replay.Options) (View, error) {
 			return View{}, refuse(schemas.CodeDigestMismatch, "the response's headers describe another view than its frame")
 		}
 	}
-	// A delta can spell any bytes.
-	if header.Base != nil {
-		if _, err := codec.Minify(json, want.Limits); err != nil {
-			return View{}, err
-		}
-	}
 	return View{json, header.Binding}, nil
 }
 

@@ -145,6 +145,10 @@ var untouched = map[string]scene{
 	"trailer":         {handler: then(answer(200, document, "Trailer", "Sum"), func(w http.ResponseWriter) { w.Header().Set("Sum", "1") })},
 	"late trailer":    {handler: then(whole, func(w http.ResponseWriter) { w.Header().Set(http.TrailerPrefix+"Sum", "1") })},
 	"late header":     {handler: then(answer(200, "{"), func(w http.ResponseWriter) { w.Header().Set("Late", "1"); w.WriteHeader(http.StatusGone) })},
+	"trailer, then flush": {handler: then(whole, func(w http.ResponseWriter) {
+		w.Header().Set(http.TrailerPrefix+"Sum", "1")
+		w.(http.Flusher).Flush()
+	})},
 	"raw tag": {handler: func(w http.ResponseWriter, r *http.Request) {
 		w.Header()["ETag"] = []string{`"a"`}
 		whole(w, r)
@@ -256,13 +260,15 @@ func TestAStreamArrivesWhileTheHandlerRuns(t *testing.T) {
 		server := httptest.NewUnstartedServer(Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			whole(w, r)
 			control := http.NewResponseController(w)
-			if err := cmp.Or(control.SetWriteDeadline(time.Now().Add(time.Minute)), control.Flush()); err != nil {
+			if err := control.SetWriteDeadline(time.Now().Add(time.Minute)); err != nil {
 				t.Error(err)
 			}
 			if _, can := w.(http.Hijacker); can == http2 {
 				t.Errorf("Hijacker is %v under %s", can, r.Proto)
 			}
-			<-w.(interface{ CloseNotify() <-chan bool }).CloseNotify()
+			gone := w.(interface{ CloseNotify() <-chan bool }).CloseNotify()
+			_ = control.Flush() // The client may hang up before this returns.
+			<-gone
 		})))
 		server.EnableHTTP2 = http2
 		server.StartTLS()
