@@ -5,6 +5,7 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -75,29 +76,38 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	for _, source := range s.sources {
 		source.refresh()
 	}
-	err := s.protocol.Run(ctx, &draining{transport: &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}}})
+	err := s.protocol.Run(ctx, newLines(in, out))
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
 
-type nopCloser struct{ io.Writer }
-
-func (nopCloser) Close() error { return nil }
-
 const maxRequestBytes = 1 << 20
 
 // Handler returns a stateless handler of streamable HTTP. It checks no token,
 // Host or Origin: put it behind a handler that does, as `pith serve` does.
 func (s *Server) Handler() http.Handler {
-	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.protocol }, &sdk.StreamableHTTPOptions{
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.protocol }, &sdk.StreamableHTTPOptions{
 		Stateless:                    true,
 		JSONResponse:                 true,
 		MaxRequestBodyBytes:          maxRequestBytes,
 		PropagateRequestCancellation: true,
 		// The SDK's rule would refuse every request that comes through a reverse proxy on this host.
 		DisableLocalhostProtection: true,
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A fault in reading comes up again in handler, which reports it.
+		limited := http.MaxBytesReader(w, r.Body, maxRequestBytes)
+		body, _ := io.ReadAll(limited)
+		if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+			// The protocol has dropped batches, whose calls would all run at once.
+			http.Error(w, "send one message a request, not a batch", http.StatusBadRequest)
+			return
+		}
+		request := *r
+		request.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), limited))
+		handler.ServeHTTP(w, &request)
 	})
 }
 

@@ -227,14 +227,17 @@ func TestSlowOrBrokenLoadDoesNotStopTheServer(t *testing.T) {
 	c.ok("search", `{"query":"items"}`)
 }
 
-func TestPipedRequestsAreAnswered(t *testing.T) {
-	const requests = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"x","version":"1"}}}
+func TestPipedRequestsAreAnsweredDespiteBadLines(t *testing.T) {
+	requests := "not JSON\n\r\n[]\n" + strings.Repeat("x", 3*maxRequestBytes) + "\n" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"x","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"search","arguments":{"query":"Take1"}}}
 `
 	var out strings.Builder
 	if err := New(only(shop(sized(2000)))).Serve(t.Context(), strings.NewReader(requests), &out); err != nil || !strings.Contains(out.String(), "stock.Take1") {
 		t.Errorf("%v: %s", err, &out)
+	}
+	if got := fmt.Sprint(regexp.MustCompile(`-32\d+`).FindAllString(out.String(), -1)); got != "[-32700 -32600 -32600]" {
+		t.Errorf("the bad lines gave %s", got)
 	}
 }
 
