@@ -70,6 +70,7 @@ func TestResults(t *testing.T) {
 		"two blocks":   {false, content("", block("Found:"), block(rows)), content("", block("Found:"), block(projected(rows)))},
 		"error":        {false, content(`,"isError":true`, block(rows)), content(`,"isError":true`, block(projected(rows)))},
 		"small":        {false, content(structured(`{"a":1}`), block(`{"a": 1}`)), same},
+		"legend costs": {false, content("", block(records(3))), same},
 		"prose":        {false, content("", block("see "+rows)), same},
 		"cut short":    {false, content("", block(rows[:len(rows)-1])), same},
 		"surrogate":    {false, content("", strings.Replace(block(rows), "item1", `\ud800`, 1)), same},
