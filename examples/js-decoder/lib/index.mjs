@@ -66,10 +66,10 @@ function checkExpected(found, expected) {
  * @param {Limits} limits
  */
 function decodeText(input, keyFile, limits) {
-  if (input.toString('hex', 0, 2) === '1f8b') throw new Refusal('compressed-input', 'the input is a gzip file');
+  if (/^(1f8b|28b52ffd)/.test(input.toString('hex', 0, 4))) throw new Refusal('compressed-input', 'the input is compressed');
   const scanner = new Scanner(readEdited(input, 'not-unicode'));
   if (!/[^ \t\r\n]/.test(scanner.text)) throw new Refusal('empty-input', 'the input is empty');
-  if (scanner.sees('```')) throw new Refusal('markdown-fence', 'the input is in a code fence');
+  if (/^\s*(```|~~~)/.test(scanner.text)) throw new Refusal('markdown-fence', 'the input is in a code fence');
   const header = readHeader(scanner);
   checkLimits(header, limits);
   const key = header.detached > 0 ? readKey(keyFile, header) : undefined;

@@ -11,7 +11,7 @@ import { handleAt } from './scanner.mjs';
 export function readKey(file, header) {
   if (!file) throw new Refusal('missing-key', 'the text is detached and no key was given');
   const [first, ...lines] = readEdited(file, 'bad-key').split('\n');
-  if (/^pithkey(?!1(\D|$))\d/.test(first)) throw new Refusal('unknown-version', "the key's version is not 1");
+  if (/^pithkey(?!1(\s|$))\d/.test(first)) throw new Refusal('unknown-version', "the key's version is not 1");
   const [, digest, count] = /^pithkey1 ([0-9a-f]{64}) (0|[1-9]\d*)$/.exec(first) ?? [];
   if (!digest) throw new Refusal('bad-key', 'line 1 of the key is malformed');
   if (Number(count) !== header.detached || !digest.startsWith(header.digest)) {

@@ -1,4 +1,5 @@
 // From a text's tree to the canonical form: docs/text-format.md, "Values" to "Rows".
+import { toUnicode } from './bytes.mjs';
 import { Container, NUMBER, number, other, string } from './canonical.mjs';
 import { run } from './nesting.mjs';
 import { Refusal } from './refusal.mjs';
@@ -67,7 +68,7 @@ export class Expander {
     }
     if (node.kind === 'row') {
       const shape = this.#tree.shapes.get(node.shape);
-      if (!shape) throw new Refusal('unknown-shape', `${node.shape} is not declared`);
+      if (!shape) throw new Refusal('unknown-shape', `${toUnicode(node.shape)} is not declared`);
       const row = { items: node.items, next: 0, byLabel: new Map() };
       const object = yield this.#fields(shape.fields, row);
       if (row.next < row.items.length) throw new Refusal('bad-row', `a row of ${node.shape} has items left over`);

@@ -28,7 +28,7 @@ const LEGEND = [
  * @returns {Header & {detached: number}}
  */
 export function readHeader(scanner) {
-  const magic = scanner.match(/pith\d+/y);
+  const magic = scanner.match(/pith\d[^ \t\r\n]*/y);
   if (magic === '') throw scanner.refusal('not-projection', 'this is not a Pith projection');
   if (magic !== 'pith1') throw scanner.refusal('unknown-version', 'the version is not 1');
   scanner.expect(' ', 'bad-header');

@@ -31,7 +31,7 @@ import { BARE, handleAt } from './scanner.mjs';
  * @typedef {import('./nesting.mjs').Call<Result>} Call
  */
 
-const NAME = /[A-Za-z_]\w{0,39}(?=[([{])/y;
+const NAME_IN_USE = new RegExp(`${BARE.source}(?=[([{])`, 'y');
 const ABSENT = /-(?=[ \n)\]}]|$)/y;
 
 export class Parser {
@@ -59,7 +59,7 @@ export class Parser {
       const byLabel = new Map();
       shapes.set(name, { fields: this.#fields(byLabel, '', 0), byLabel });
       scanner.expect(')', 'bad-shape');
-      scanner.expect('\n');
+      scanner.expect('\n', 'bad-shape');
     }
 
     const entries = new Map();
@@ -73,9 +73,9 @@ export class Parser {
     }
 
     const body = run(this.#value(0));
-    const exceptions = scanner.match(/\nlayout\b.*/y);
+    const exceptions = scanner.match(/\nlayout( [^\n]*|$)/y);
     if (!scanner.done) throw scanner.refusal('trailing-bytes', 'something follows the last part');
-    if (!/^$|^\nlayout ./.test(exceptions)) throw scanner.refusal('bad-layout', 'the line has no exception');
+    if (/^\nlayout ?$/.test(exceptions)) throw scanner.refusal('bad-layout', 'the line has no exception');
     return { shapes, entries, body, exceptions: exceptions.slice('\nlayout '.length) };
   }
 
@@ -144,7 +144,7 @@ export class Parser {
    */
   *#value(depth) {
     const scanner = this.#scanner;
-    const shape = scanner.match(NAME);
+    const shape = scanner.match(NAME_IN_USE);
     const opening = scanner.match(shape ? /[([{]/y : /[[{]/y);
     if (!opening) {
       if (scanner.match(ABSENT)) throw scanner.lacks('a value, which a lone - is not');
