@@ -98,8 +98,12 @@ func (s *statement) isFolded(token int) bool { return s.ownTokens > 0 && token >
 
 func (b *builder) nameLabels() {
 	byName, inDocument := map[string][]*label{}, map[string]int{}
-	b.labels = slices.DeleteFunc(b.labels, func(l *label) bool { return len(l.own) == 0 && !l.isHeading })
+	namesNothing := func(l *label) bool { return len(l.own) == 0 && !l.isHeading }
+	b.labels = slices.DeleteFunc(b.labels, namesNothing)
 	for _, l := range b.labels {
+		for l.outer != nil && namesNothing(l.outer) {
+			l.outer = l.outer.outer
+		}
 		byName[l.name] = append(byName[l.name], l)
 		inDocument[l.section.document.key+":"+l.name]++
 	}

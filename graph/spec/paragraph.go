@@ -19,6 +19,9 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 		r.skip(r.line(at), "", "struck out")
 	}
 	start := r.opening(t, &sc)
+	if start > 0 && start == len(t.Plain) {
+		r.skip(r.position(t, 0, start).Line, t.Plain, "caption")
+	}
 	inner := sc
 	inner.lead = nil
 	var previous *statement
@@ -149,7 +152,7 @@ func (r *reader) complete(p english.Phrase, sc scope) (_ english.Phrase, isLed b
 			head, item := l.Text, strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(p.Text, " and"), " or"), ",;")
 			if l.IsOpen() && !p.At(0).Is(english.Subordinator) || p.LacksSubject() && !isCondition {
 				head = strings.TrimRight(head, ": ")
-				if first := p.At(0); first.Is(english.Verb|english.Common) && !first.IsUpper && first.Start == 0 && isUpper(item[0]) {
+				if first := p.At(0); first.Is(english.Verb|english.Common) && !first.IsUpper && first.Start == 0 && isUpper(p.Text[0]) {
 					item = strings.ToLower(item[:1]) + item[1:]
 				}
 			}
