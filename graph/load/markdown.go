@@ -59,6 +59,7 @@ func markdownIn(folder string) (names []string, err error) {
 	}) {
 		return nil, err
 	}
+	goFiles := 0
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -67,6 +68,8 @@ func markdownIn(folder string) (names []string, err error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
+		case path.Ext(name) == ".go":
+			goFiles++
 		case isMarkdown(name):
 			info, err := os.Stat(filepath.Join(folder, name))
 			if err == nil && info.Mode().IsRegular() {
@@ -76,6 +79,10 @@ func markdownIn(folder string) (names []string, err error) {
 		}
 		return nil
 	})
+	// A folder of packages, such as cmd, may hold a README; a specification may hold an example.
+	if goFiles >= len(names) {
+		return nil, err
+	}
 	return names, err
 }
 

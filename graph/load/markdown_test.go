@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/load"
@@ -62,5 +63,19 @@ func TestMarkdownSources(t *testing.T) {
 		if _, err := load.Load(t.Context(), []string{source}, load.Options{Dir: dir}); schemas.CodeOf(err) != want {
 			t.Errorf("%s: got %v, want %s", source, err, want)
 		}
+	}
+}
+
+func TestAFolderOfPackagesWithAReadmeIsGo(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"go.mod":           {Data: []byte("module m\n")},
+		"cmd/README.md":    {Data: []byte("Tools must build.")},
+		"cmd/tool/tool.go": {Data: []byte("package tool\n")},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	if g, err := load.Load(t.Context(), []string{"cmd"}, load.Options{Dir: dir}); err != nil || g.Node("m/cmd/tool") == nil {
+		t.Errorf("got %+v, %v", g, err)
 	}
 }
