@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/internal/document"
@@ -150,11 +151,11 @@ func typeOf(schema document.Value) string {
 	return cmp.Or(strings.Join(choices, " | "), "any")
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN_$./-]+$`)
+var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_$./-]+$`) })
 
 // quoteIfOdd keeps a signature one line that no name can reshape.
 func quoteIfOdd(name string) string {
-	if plainName.MatchString(name) {
+	if plainName().MatchString(name) {
 		return name
 	}
 	return string(document.Text(name).JSON())

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/pith/pith/schemas"
@@ -40,7 +41,7 @@ func (c *Client) call(ctx context.Context, r request, answer any) error {
 	return nil
 }
 
-var codeSyntax = regexp.MustCompile(`^[a-z0-9-]{1,64}$`)
+var codeSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9-]{1,64}$`) })
 
 // refusalIn returns the error that a response of an unwanted status stands for.
 func refusalIn(resp *http.Response) error {
@@ -51,7 +52,7 @@ func refusalIn(resp *http.Response) error {
 	}{Offset: schemas.NoOffset}
 	name, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
 	status := strings.TrimSpace(fmt.Sprint(resp.StatusCode, " ", http.StatusText(resp.StatusCode)))
-	if name != media.Problem || json.NewDecoder(io.LimitReader(resp.Body, mostAnswerBytes)).Decode(&problem) != nil || !codeSyntax.MatchString(string(problem.Code)) {
+	if name != media.Problem || json.NewDecoder(io.LimitReader(resp.Body, mostAnswerBytes)).Decode(&problem) != nil || !codeSyntax().MatchString(string(problem.Code)) {
 		return refuse(schemas.CodeBadResponse, "the response is %s, and not a Pith server's", status)
 	}
 	cause := printable(cmp.Or(problem.Detail, problem.Title, status))
