@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	redislog "github.com/redis/go-redis/v9/logging"
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/listen"
@@ -77,6 +78,7 @@ func (f *serveFlags) serve(command *cobra.Command) error {
 			return err
 		}
 	}
+	redislog.Disable() // its lines have their own format, and its errors reach our log anyway
 	if opts.Cache, err = cache.Open(cmp.Or(f.cache, cacheDir("serve")), cache.Options{MaxBytes: int64(f.cacheBytes)}); err != nil {
 		return fmt.Errorf("--cache: %w", err)
 	}
