@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/pith/pith/codec"
@@ -110,33 +109,5 @@ func TestDeltaOfFiftyMegabytes(t *testing.T) {
 	}
 	if size := len(checkedFrame(t, view, old)); size > 1000 {
 		t.Errorf("the delta has %d bytes", size)
-	}
-}
-
-func TestPeerTables(t *testing.T) {
-	enterFolderWith(t, map[string]string{
-		"a/a.json": `{"b": 1.0, "a": [1, "x"]}`, "b/b.json": "1e999", "c/c.json": strings.Repeat("1", 1<<20+1),
-	})
-	report, err := Run([]string{"a", "b"}, Options{Semaprax: true, Binary: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	overLimit, err := Run([]string{"c"}, Options{Semaprax: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := report.Table() + overLimit.Table()
-	// The CBOR is a2 6161 82 01 6178 6162 f93c00.
-	for _, row := range []string{`a.json +25( +\d+){5} +12 +\d+`, `b.json +5( +\d+){5} +- +-`, `decode MB/s( +[\d.]+){5} +- +-`, `c.json( +[\d,]+){2} +- +-`} {
-		if !regexp.MustCompile(`(?m)^  ` + row + `$`).MatchString(text) {
-			t.Errorf("no row %s in\n%s", row, text)
-		}
-	}
-}
-
-func TestAPackerThatLosesBytesFailsTheRun(t *testing.T) {
-	trim := func(data []byte) ([]byte, error) { return bytes.TrimSpace(data), nil }
-	if _, err := (packer{"trim", true, trim, trim}).measure([]byte("1 "), []byte("1")); schemas.CodeOf(err) != schemas.CodeSelfCheck {
-		t.Errorf("got %v", err)
 	}
 }

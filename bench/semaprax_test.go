@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"testing"
 
+	"github.com/pith/pith/bench/internal/measure"
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/corpus"
@@ -29,21 +30,17 @@ func TestSemapraxTokensAgreeWithPeers(t *testing.T) {
 		t.Fatal(err)
 	}
 	peers := corpus.Peers(t)
-	for _, file := range corpus.Measured(t) {
-		view, err := minifiedJSON(file.Data, Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		counts, err := countWires(view, counter, schemas.Limits{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		wire, _ := codec.Encode(view, codec.Options{Encoding: schemas.SpxModelText})
-		header, _, _ := bytes.Cut(wire, []byte("dict "))
-		// The same binding adds the same tokens to both wires, and fewer than a whole header has.
-		text, model := peers[file.Name]["spx1"]-counts[0], peers[file.Name]["spx2"]-counts[1]
-		if text != model || model < 0 || model >= counter.Count(header) {
-			t.Errorf("%s: peers.tsv has %d more tokens for spx-text and %d more for spx-model-text", file.Name, text, model)
+	for _, name := range corpus.Sets() {
+		for _, file := range measureSet(t, name, measure.Options{Forms: append(measure.Core(), measure.TextPeers()[1:]...)}).Files {
+			// Only the header of this wire is of use, and its size hardly depends on the view.
+			wire, _ := codec.Encode([]byte(`"`+file.SHA256+`"`), codec.Options{Encoding: schemas.SpxModelText})
+			header, _, _ := bytes.Cut(wire, []byte("dict "))
+			// The same binding adds the same tokens to both wires, and fewer than a whole header has.
+			row := peers[name+"/"+file.Name]
+			text, model := row["spx1"]-file.Forms["spx-text"].Tokens[o200k], row["spx2"]-file.Forms["spx-model-text"].Tokens[o200k]
+			if text != model || model < 0 || model >= counter.Count(header) {
+				t.Errorf("%s: peers.tsv has %d more tokens for spx-text and %d more for spx-model-text", file.Name, text, model)
+			}
 		}
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/pith/pith/bench/internal/measure"
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/corpus"
@@ -58,7 +60,7 @@ var jobs = []struct {
 	}},
 }
 
-// BenchmarkSpeed reports each job's time on one core over the minified corpus,
+// BenchmarkSpeed reports each job's processor time on one core over the minified corpus,
 // relative to encoding/json.Unmarshal into any. "total" divides summed times,
 // and "geomean" is the geometric mean of the files' ratios. Jobs take turns on
 // each file, and a file's time is the median over the rounds:
@@ -113,7 +115,7 @@ func compareSpeeds(b *testing.B, sources []corpus.File) {
 }
 
 func timeJob(b *testing.B, run func(sample) error, file sample) float64 {
-	seconds, err := timePerRun(func() error { return run(file) })
+	seconds, err := measure.TimePerRun(5*time.Millisecond, func() error { return run(file) })
 	if err != nil {
 		b.Fatal(err)
 	}
