@@ -81,6 +81,12 @@ const (
 	CodeNoHandles        Code = "no-handles"
 )
 
+// Codes for a Hugging Face tokenizer.json.
+const (
+	CodeBadTokenizer         Code = "bad-tokenizer"
+	CodeUnsupportedTokenizer Code = "unsupported-tokenizer"
+)
+
 // Codes for Semaprax's wires.
 const (
 	CodeSemapraxLimit Code = "semaprax-limit"

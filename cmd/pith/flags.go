@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 
@@ -54,9 +55,32 @@ func complete(command *cobra.Command, flag string, words ...string) {
 
 func addTokenizerFlag(command *cobra.Command) *string {
 	name := tokens.Default
-	command.Flags().Var(choice{&name, tokens.Check}, "tokenizer", "count tokens with "+strings.Join(tokens.Names(), ", "))
-	complete(command, "tokenizer", tokens.Names()...)
+	usage := "count tokens with " + strings.Join(tokens.Names(), ", ") + " or the path of a Hugging Face tokenizer.json"
+	command.Flags().Var((*tokenizerName)(&name), "tokenizer", usage)
+	// The shell offers files where no name fits.
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("tokenizer", cobra.FixedCompletions(tokens.Names(), cobra.ShellCompDirectiveDefault)))
 	return &name
+}
+
+// tokenizerName is a flag that holds a name for tokens.Load, and never a path.
+type tokenizerName string
+
+func (n *tokenizerName) String() string { return string(*n) }
+func (n *tokenizerName) Type() string   { return "NAME" }
+
+func (n *tokenizerName) Set(value string) error {
+	err := tokens.Check(value)
+	if err != nil && isPath(value) {
+		value, err = tokens.Register(value)
+	}
+	*n = tokenizerName(value)
+	return err
+}
+
+// isPath tells a file, even a missing one, from a misspelt name.
+func isPath(value string) bool {
+	_, err := os.Stat(value)
+	return err == nil || strings.ContainsAny(value, `./\`)
 }
 
 var limitFlagFor = map[schemas.Code]string{

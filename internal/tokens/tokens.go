@@ -1,5 +1,5 @@
 // Package tokens counts the tokens of a text under OpenAI's vocabularies,
-// which are built into the program.
+// which are built into the program, and under Hugging Face files: see [Register].
 //
 // The vocabularies come from tiktoken-go's offline loader, and the tests hold
 // every count to tiktoken-go's. Splitting and merging are done here because
@@ -13,6 +13,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/pith/pith/internal/tokens/internal/hf"
 	"github.com/pith/pith/schemas"
 )
 
@@ -32,7 +33,7 @@ var builtIn = [...]struct {
 	{name: "r50k_base", split: splitR50k},
 }
 
-// Names lists the tokenizers that [Load] knows.
+// Names lists the built-in tokenizers.
 func Names() []string {
 	names := make([]string, len(builtIn))
 	for i := range builtIn {
@@ -43,6 +44,9 @@ func Names() []string {
 
 // Check refuses a name that [Load] does not know, without loading anything.
 func Check(name string) error {
+	if findRegistered(name) != nil {
+		return nil
+	}
 	_, err := find(name)
 	return err
 }
@@ -60,8 +64,12 @@ func find(name string) (int, error) {
 	}
 }
 
-// Load returns the counter for a tokenizer. It reads each vocabulary once.
+// Load returns the counter for a built-in or registered tokenizer. It opens no
+// file, so the name may come from anyone. It reads each vocabulary once.
 func Load(name string) (*Counter, error) {
+	if counter := findRegistered(name); counter != nil {
+		return counter, nil
+	}
 	i, err := find(name)
 	if err != nil {
 		return nil, err
@@ -80,9 +88,11 @@ func Load(name string) (*Counter, error) {
 type Counter struct {
 	name        string
 	fingerprint func() string
-	split       splitter
-	words       *vocabulary
-	mergers     sync.Pool
+	// file is nil for a built-in tokenizer, which has the fields below.
+	file    *hf.Tokenizer
+	split   splitter
+	words   *vocabulary
+	mergers sync.Pool
 }
 
 // Name returns the name that [Load] takes. It is never a path, so it is safe to show and to record.
@@ -97,6 +107,9 @@ func (c *Counter) Fingerprint() string { return c.fingerprint() }
 func (c *Counter) Count(text []byte) int {
 	if !utf8.Valid(text) {
 		text = replaceInvalid(text)
+	}
+	if c.file != nil {
+		return c.file.Count(string(text))
 	}
 	m, ok := c.mergers.Get().(*merger)
 	if !ok {
