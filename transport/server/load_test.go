@@ -21,6 +21,7 @@ import (
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
+	"github.com/pith/pith/transport/internal/redistest"
 )
 
 const soakViewBytes = 256 << 10
@@ -145,11 +146,16 @@ func (c *soakClient) trickle(pieces ...string) (reply, error) {
 // BenchmarkFetch alternates between the service and net/http with the same bytes
 // in memory, each with 64 clients. "ratio" is our rate over theirs.
 func BenchmarkFetch(b *testing.B) {
+	b.Run("folder", func(b *testing.B) { benchmarkFetch(b, b.TempDir()) })
+	b.Run("redis", func(b *testing.B) { benchmarkFetch(b, redistest.New(b).URL) })
+}
+
+func benchmarkFetch(b *testing.B, location string) {
 	for _, rows := range []int{15, 250, 2000, 15000} {
 		for _, as := range []string{asJSON, asText, asBinary} {
 			view := records(1, rows)
 			b.Run(fmt.Sprintf("view=%dKiB/%s", len(view)>>10, strings.ReplaceAll(as, "/", "-")), func(b *testing.B) {
-				s := start(b, Options{})
+				s := start(b, Options{Cache: openCache(b, location)})
 				path := s.store(view)
 				body := s.do("GET "+path, nil, "Accept", as).ok(http.StatusOK).body
 				plain := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
