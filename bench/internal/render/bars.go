@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -41,17 +42,13 @@ func (d document) tokenPanels() (panels []panel) {
 	if len(sets) > mostPanels {
 		sets = []result.Set{{Name: "all sets", Summary: d.All}}
 	}
-	// Every panel has the same order: that of all files, with failed forms last.
-	forms := d.In(result.Text)
-	slices.SortStableFunc(forms, func(a, b result.Form) int {
-		overall := func(f result.Form) float64 { return cmp.Or(d.All.Forms[f.Name].TokenRatios[d.tokenizer()], 1e9) }
-		return cmp.Compare(overall(a), overall(b))
-	})
 	for _, set := range sets {
 		p := panel{title: table.Name(cmp.Or(strings.TrimSuffix(set.Name, "/"), "/")), files: set.Summary.Files}
-		for _, form := range forms {
+		for _, form := range d.In(result.Text) {
 			p.bars = append(p.bars, bar{form.Name, set.Summary.Forms[form.Name].TokenRatios[d.tokenizer()]})
 		}
+		// A form without a figure comes last.
+		slices.SortStableFunc(p.bars, func(a, b bar) int { return cmp.Compare(cmp.Or(a.ratio, math.Inf(1)), cmp.Or(b.ratio, math.Inf(1))) })
 		panels = append(panels, p)
 	}
 	return panels

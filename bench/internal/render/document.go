@@ -282,7 +282,7 @@ func (d document) method() section {
 		view = "the file as it is"
 	}
 	s := section{title: "Method", notes: []string{
-		"Pith's text encodes " + view + ". Sizes are whole envelopes, header and legend included, and each was decoded and compared. A set's ratios are geometric means; its tokens and bytes are sums.",
+		"Pith's text encodes " + view + ". Sizes are whole envelopes, header and legend included, and each built-in form was decoded and compared. A set's ratios are geometric means; its tokens and bytes are sums.",
 		"Speed is megabytes of the baseline a second, on one core, in processor time where the system tells it. For JSON it is that of Go's encoding/json, from and to generic values.",
 	}}
 	if len(d.In(result.Binary)) > 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/bench/internal/result"
@@ -81,18 +82,17 @@ func HTML(r *result.Report) []byte {
 func (d document) headline(m *markup) {
 	tile := func(figure, meaning string) { m.add(`<div><b>%s</b>%s</div>`, figure, meaning) }
 	percent := func(r float64) string { return fmt.Sprintf("%g%%", math.Round(1000*r)/10) }
+	losses := func(tokenizer string) string {
+		others := func(l result.Loss) bool { return l.Tokenizer != tokenizer }
+		return table.Count(len(slices.DeleteFunc(slices.Clone(d.Losses), others))) + " of " + count(d.All.Files)
+	}
 	m.add(`<div class="tiles">`)
 	tile(percent(d.All.Forms[result.PithText].TokenRatios[d.tokenizer()]), "of minified JSON's tokens, as Pith text")
+	tile(losses(d.tokenizer()), "files take fewer tokens in another text form")
 	if total, ok := d.All.Forms[result.PithBinary]; ok {
 		tile(percent(total.ByteRatio), "of the files' bytes, as Pith binary")
+		tile(losses(""), "files take fewer bytes in another binary form")
 	}
-	losses := 0
-	for _, l := range d.Losses {
-		if l.Tokenizer == d.tokenizer() {
-			losses++
-		}
-	}
-	tile(table.Count(losses)+" of "+count(d.All.Files), "files take fewer tokens in another form")
 	m.add(`</div>`)
 }
 

@@ -98,8 +98,8 @@ func (s scale) ticks() (ticks []float64) {
 	steps := []float64{1, 2, 5}
 	if span := s.high / s.low; span > 300 {
 		steps = steps[:1]
-	} else if span < 6 {
-		steps = []float64{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8}
+	} else if span < 8 {
+		steps = []float64{1, 1.5, 2, 3, 4, 6, 8}
 	}
 	for exponent := int(math.Floor(math.Log10(s.low))); math.Pow10(exponent) <= s.high; exponent++ {
 		for _, step := range steps {
