@@ -59,8 +59,8 @@ func randomTexts() []string {
 	disputed := strings.NewReplacer("\u0085", "", "\ufeff", "", "ſ", "")
 	parts := append([]string{"<think>", "<|im_end|>", "<｜User｜>", "<bos>", "▁", "\u0323", "\u1100\u1161", "\u11a8"}, fragments...)
 	random := rand.New(rand.NewPCG(1, 2))
-	texts := make([]string, 3000)
-	for i := range texts {
+	texts := []string{"a" + strings.Repeat("\u0301\u0323", 40), strings.Repeat("a", 20_000)}
+	for range 3000 {
 		var text strings.Builder
 		for range random.IntN(60) {
 			r := random.Int32N(0x80 << random.IntN(12))
@@ -70,9 +70,9 @@ func randomTexts() []string {
 				text.WriteRune(r)
 			}
 		}
-		texts[i] = disputed.Replace(text.String())
+		texts = append(texts, disputed.Replace(text.String()))
 	}
-	return append(texts, "a"+strings.Repeat("\u0301\u0323", 40), strings.Repeat("a", 20_000))
+	return texts
 }
 
 func corpusTexts(t *testing.T) []string {

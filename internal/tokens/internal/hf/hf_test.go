@@ -60,7 +60,7 @@ var knownCounts = map[string]struct {
 	"unknown":              {build("", unknown, "", "?", "a"), map[string]int{"xyaz": 4}},
 	"fuse_unk":             {build("", unknown+`"fuse_unk":true,`, "", "?", "a"), map[string]int{"xyaz": 3}},
 	"byte_fallback":        {build("", unknown+`"byte_fallback":true,`, "", "?", "<0xC3>", "<0xA9>"), map[string]int{"é": 2, "è": 1}},
-	"bytes":                {build(byteLevel, "", `"Ġ Ã","Ċ Ċ"`, "Ġ", "Ã", "©", "Ń", "Â", "Ċ", "ĠÃ", "ĊĊ"), map[string]int{" é": 2, "\u00ad": 2, "\n\n": 1, "\n\né": 4}},
+	"bytes":                {build(byteLevel, "", `"Ġ Ã","Ċ Ċ"`, "Ġ", "Ã", "©", "Ń", "Â", "Ċ", "ĠÃ", "ĊĊ"), map[string]int{"é é": 4, "\u00ad": 2, "\n\n": 1, "\n\né": 4}},
 	"Llama 2":              {build(llama2+added, unknown, `"▁ a"`, "?", "▁", "a", "▁a"), map[string]int{"": 0, "a a": 2, " a": 2, "b<t>b": 5, "n n": 1}},
 	"Mistral":              {build(metaspace+added, unknown, `"▁ a"`, "?", "▁", "a", "▁a"), map[string]int{"a a": 2, " a": 1, "b<t>b": 4, "<t>b": 2}},
 	"added tokens":         {build(added, unknown, "", "?"), map[string]int{"<s>": 3, "<t>": 1, "<t>>": 1, "a <t> b": 5, "a  <w>  b": 3}},
