@@ -23,7 +23,7 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 		r.skip(r.position(t, 0, start).Line, t.Plain, "caption")
 	}
 	inner := sc
-	inner.lead = nil
+	inner.lead, inner.entry = nil, ""
 	var previous *statement
 	ranges := sentence.Split(t.Plain[start:])
 	for i, span := range ranges {
@@ -42,6 +42,7 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 			list = nil
 		case isLead:
 			inner.lead, inner.cue = r.leadIn(p, source, sc)
+			inner.isExample = sc.isExample || p.IntroducesExample()
 		default:
 			r.addSentence(p, source, sc)
 		}
@@ -56,7 +57,7 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 			}
 			previous = s
 		}
-		sc.term, sc.lead = "", nil
+		sc.term, sc.entry, sc.lead = "", "", nil
 	}
 	if list != nil {
 		if inner.lead == nil && len(ranges) > 0 && sc.label != nil && len(sc.label.own) > 0 {
@@ -92,19 +93,31 @@ func (r *reader) opening(t *markdown.Text, sc *scope) (start int) {
 	}
 	caption, body := r.lexicon.Read(t.Plain[:end]), r.lexicon.Read(t.Plain[rest:min(len(t.Plain), rest+longestCarried)])
 	term := caption.AsTerm()
-	if term == "" || caption.IsRemark() {
+	o, isObliged := body.Obligation()
+	// Only the first sentence describes the caption.
+	isLater := isObliged && strings.Contains(body.Text[:body.Tokens[o.At].Start], ". ")
+	mayDescribe := (!isObliged || o.IsWeak || isLater) && sc.cue != english.Informative && !sc.isExample && (sc.lead == nil || !sc.lead.isDuty)
+	if mayDescribe && caption.Words() == 1 && caption.NamesDescription() && sc.subject != "" && r.section.level > 1 && sc.term == "" && sc.cue == english.NoCue && !caption.At(0).Code {
+		sc.entry = strings.ReplaceAll(sc.subject, "`", "")
 		return 0
 	}
-	o, isObliged := body.Obligation()
+	if term == "" || caption.IsRemark() && !caption.At(0).Code {
+		return 0
+	}
 	isNounPhrase := body.At(0).Is(english.Article) && body.MainVerb() < 0 && (!isObliged || o.IsWeak) && body.Words() > 2
 	switch {
-	case sc.cue == english.Glossary, isNounPhrase && (sc.lead == nil || !sc.lead.isDuty && (sc.lead.own == nil || sc.lead.own.Strength == "")) && (sc.isItem || t.Strong > 0):
+	case sc.cue == english.Glossary, isNounPhrase && (sc.lead == nil || !sc.lead.isDuty && (sc.lead.own == nil || !sc.lead.own.isStated())) && (sc.isItem || t.Strong > 0):
 		sc.subject, sc.term = t.Plain[:end], term
 		if isUnmarked {
 			return rest
 		}
 	case sc.isItem:
 		sc.subject = t.Plain[:end]
+		isName := caption.At(0).Code && caption.At(len(caption.Tokens)-1).Code
+		isAsked := !r.isFormal && (sc.cue >= english.Requirements || isObliged && !isLater)
+		if mayDescribe && !isAsked && !caption.NamesRecord() && (body.At(0).Is(english.Article) || !body.IsLimit()) && !isAllLinks(t, 0, end) && (isName || r.isFormal && caption.MainVerb() < 0) {
+			sc.entry = strings.Trim(term, `"`)
+		}
 	}
 	return 0
 }
@@ -208,6 +221,8 @@ func (r *reader) addSentence(p english.Phrase, source graph.Position, sc scope) 
 		reading := part.Classify(setting)
 		if sc.term != "" && i == 0 && (reading.Confidence < 0.9 || reading.Kind == graph.Definition) {
 			reading = english.Reading{Kind: graph.Definition, Confidence: 0.9, Term: sc.term, Verb: -1}
+		} else if sc.entry != "" && i == 0 && reading.Confidence < 0.9 {
+			reading = entry(sc.entry)
 		} else if isLed && reading.Kind == graph.Definition && sc.lead.own != nil {
 			reading = english.Reading{Kind: graph.Context, Confidence: 0.6, Verb: -1}
 		}
@@ -228,6 +243,14 @@ func (r *reader) addSentence(p english.Phrase, source graph.Position, sc scope) 
 	}
 }
 
+// entry is the reading of a row or item that gives a name and says what it is.
+func entry(name string) english.Reading {
+	return english.Reading{Kind: graph.Definition, Confidence: 0.65, Term: name, IsEntry: true, Verb: -1}
+}
+
+// isStated reports whether the statement is a rule by more than implication.
+func (s *statement) isStated() bool { return s.Strength != "" && s.Confidence > english.Implied }
+
 // leadIn reads a sentence that introduces a list, and returns it with the cue for the items.
 func (r *reader) leadIn(p english.Phrase, source graph.Position, sc scope) (*lead, english.Cue) {
 	_, isObliged := p.Obligation()
@@ -245,7 +268,7 @@ func (r *reader) leadIn(p english.Phrase, source graph.Position, sc scope) (*lea
 	}
 	r.addSentence(p, source, sc)
 	l.own = r.found[len(r.found)-1]
-	if l.Phrase, l.isDuty = l.own.Phrase, l.own.Strength != "" && isObliged; len(l.Text) > longestCarried || cue == english.Glossary && sc.term == "" {
+	if l.Phrase, l.isDuty = l.own.Phrase, l.own.isStated() && isObliged; len(l.Text) > longestCarried || cue == english.Glossary && sc.term == "" {
 		return nil, cue
 	}
 	return l, cue

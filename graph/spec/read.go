@@ -60,6 +60,10 @@ type scope struct {
 	// isCell is set where every statement must name the subject.
 	isCell   bool
 	strength string
+	// entry is the name that the next sentence describes, unless that is a rule.
+	entry string
+	// isExample is set in what a sentence offers as an example.
+	isExample bool
 }
 
 // reader turns the blocks of one document into statements.
@@ -171,7 +175,9 @@ func (r *reader) blocks(blocks []markdown.Block, sc scope) {
 		case markdown.List, markdown.Item:
 			r.list(block, sc)
 		case markdown.Table:
-			r.table(block.Children, sc)
+			inner := sc
+			inner.isExample = sc.isExample || i > 0 && r.lexicon.Read(blocks[i-1].Plain).IntroducesExample()
+			r.table(block.Children, inner)
 		case markdown.Entry:
 			inner := sc
 			if inner.subject = block.Plain; len(block.Plain) > longestCarried {
@@ -230,5 +236,9 @@ func (r *reader) begin(source graph.Position, text string) {
 }
 
 func (r *reader) setting(sc scope) english.Setting {
-	return english.Setting{Cue: sc.cue, IsFormal: r.isFormal, IsLabelled: sc.label.obliges() && len(sc.label.own) == 0, IsItem: sc.isItem}
+	if sc.isExample && r.isFormal && sc.cue == english.NoCue {
+		sc.cue = english.Scenarios
+	}
+	return english.Setting{Cue: sc.cue, IsFormal: r.isFormal, IsLabelled: sc.label.obliges() && len(sc.label.own) == 0, IsItem: sc.isItem,
+		IsPremise: sc.label != nil && !sc.label.obliges()}
 }

@@ -28,9 +28,46 @@ func (r *reader) table(rows []markdown.Block, sc scope) {
 		sc.cue = english.Glossary
 	}
 	sc.label, sc.lead, sc.term = nil, nil, ""
+	isReference := sc.cue != english.Informative && !sc.isExample && r.isReference(header, rows[1:])
 	for _, row := range rows[1:] {
-		r.row(row.Children, header, sc)
+		r.row(row.Children, header, sc, isReference)
 	}
+}
+
+// isReference reports whether a table's rows say what named things are: a column describes them, or
+// most start with code. Lists of documents and revisions do not.
+func (r *reader) isReference(header []string, rows []markdown.Block) bool {
+	describes := false
+	for _, name := range header {
+		column := r.lexicon.Read(name)
+		if column.NamesRecord() && !isOneOf(name, "example") {
+			return false
+		}
+		describes = describes || column.NamesDescription()
+	}
+	named := 0
+	for _, row := range rows {
+		if slices.ContainsFunc(row.Children[:min(2, len(row.Children))], isCodeCell) {
+			named++
+		}
+	}
+	return describes || named*3 >= len(rows)*2
+}
+
+func isCodeCell(cell markdown.Block) bool {
+	return strings.HasPrefix(cell.Plain, "`") && strings.HasSuffix(cell.Plain, "`")
+}
+
+// rowName returns the name that a row describes: its key, or the code that follows a key which only numbers it.
+func (r *reader) rowName(cells []markdown.Block, header []string) string {
+	name := cells[0]
+	if len(cells) > 1 && len(header) > 1 && !isCodeCell(name) && isCodeCell(cells[1]) && isOneOf(header[1], "name", "code", "key", "field") {
+		name = cells[1]
+	}
+	if isCodeCell(name) {
+		return strings.ReplaceAll(name.Plain, "`", "")
+	}
+	return r.lexicon.Read(name.Plain).AsTerm()
 }
 
 func isOneOf(text string, words ...string) bool {
@@ -38,7 +75,7 @@ func isOneOf(text string, words ...string) bool {
 }
 
 // row reads each cell that holds a rule as prose about the first cell, and the other cells as one statement.
-func (r *reader) row(cells []markdown.Block, header []string, sc scope) {
+func (r *reader) row(cells []markdown.Block, header []string, sc scope, isReference bool) {
 	first := slices.IndexFunc(cells, func(c markdown.Block) bool { return strings.Trim(c.Plain, "0123456789.") != "" })
 	if first < 0 {
 		first = slices.IndexFunc(cells, func(c markdown.Block) bool { return c.Plain != "" })
@@ -101,7 +138,7 @@ func (r *reader) row(cells []markdown.Block, header []string, sc scope) {
 			reading.Kind, reading.Strength = graph.Requirement, o.Strength
 		case isOneOf(t.Plain, "required", "mandatory"), isOneOf(t.Plain, "yes", "y", "true", "✓") && isOneOf(strings.TrimSuffix(column, ": "), "required", "mandatory"):
 			reading.Kind, reading.Strength = graph.Requirement, english.Must
-		case r.lexicon.Read(column + t.Plain).IsLimit():
+		case !isOneOf(strings.TrimSuffix(column, ": "), "description", "meaning") && r.lexicon.Read(column+t.Plain).IsLimit():
 			reading.Kind, reading.Strength = graph.Constraint, english.Must
 		}
 		facts, source = append(facts, column+t.Plain), r.position(t, 0, len(t.Plain))
@@ -115,6 +152,11 @@ func (r *reader) row(cells []markdown.Block, header []string, sc scope) {
 		r.skip(whole.Line, text, "attributes of a labelled row")
 	case len(facts) > 0:
 		whole.Bytes[1] = source.Bytes[1]
+		if isReference && reading.Kind == graph.Context && main < 0 {
+			if name := r.rowName(cells[first:], header[min(first, len(header)):]); name != "" {
+				reading = entry(name)
+			}
+		}
 		r.begin(whole, text)
 		s := r.add(r.lexicon.Read(text), reading, whole, sc)
 		// Rows share their columns' names, which is no reason to link them.

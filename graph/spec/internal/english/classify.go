@@ -13,6 +13,8 @@ type Cue uint8
 const (
 	NoCue Cue = iota
 	Informative
+	// Scenarios tell stories, which in a formal document are no rules.
+	Scenarios
 	Requirements
 	Constraints
 	Invariants
@@ -35,10 +37,14 @@ func (p Phrase) Cue() Cue {
 			}
 		case "non-goal", "non-normative", "informative", "example", "faq", "rationale", "changelog", "acknowledgement", "acknowledgment":
 			return Informative
-		case "overview", "introduction", "background", "motivation", "abstract", "summary", "purpose", "history", "about", "reference", "note", "why",
+		case "overview", "introduction", "background", "motivation", "abstract", "summary", "purpose", "history", "historical", "about", "reference", "note", "why",
 			"question", "alternative", "license", "convention", "scope", "problem", "future", "goal", "risk", "assumption", "context":
 			if isShort && (t.Single != "context" && t.Single != "note" && t.Single != "history" || words == 1 || p.At(0).Is(Number) && words == 2) {
 				cue = Informative
+			}
+		case "case", "scenario":
+			if cue == NoCue && t.Lower != t.Single && (t.Single != "case" || p.word(i-1) == "use") {
+				cue = Scenarios
 			}
 		case "invariant":
 			return Invariants
@@ -65,6 +71,8 @@ type Setting struct {
 	IsFormal bool
 	// IsLabelled is set where the author has given the sentence a requirement's label.
 	IsLabelled bool
+	// IsPremise is set where the label is that of a condition, which asks for nothing.
+	IsPremise bool
 	// IsItem is set in a list, where a bare description is more often meant as a rule.
 	IsItem bool
 }
@@ -76,6 +84,8 @@ type Reading struct {
 	Confidence float64
 	// Term is what a definition defines.
 	Term string
+	// IsEntry is set where the term is only a name in a table or list, and may be a common word elsewhere.
+	IsEntry bool
 	// Verb and Predicate are the tokens where the obligation or verb starts and ends. Verb is -1 if there is none.
 	Verb, Predicate int
 	Negated         bool
@@ -96,9 +106,12 @@ func (p Phrase) Classify(s Setting) Reading {
 	case p.isStory():
 		return Reading{Kind: graph.Requirement, Strength: Must, Confidence: 0.8, Verb: -1}
 	}
-	if term, confidence := p.definedTerm(s); term != "" && (!isObliged || o.IsWeak || p.isSubordinate(o.At)) && !s.IsLabelled {
-		return Reading{Kind: graph.Definition, Confidence: confidence, Term: term, Verb: -1}
+	if (!isObliged || o.IsWeak || p.isSubordinate(o.At)) && !s.IsLabelled {
+		if term, confidence := p.definedTerm(s); term != "" {
+			return Reading{Kind: graph.Definition, Confidence: confidence, Term: term, IsEntry: confidence == byRole, Verb: -1}
+		}
 	}
+	mayBehave := s.IsFormal && !s.IsPremise && s.Cue != Scenarios && s.Cue != Glossary
 	isAsked := s.IsLabelled || !s.IsFormal && s.Cue >= Requirements && s.Cue != Glossary
 	explains := !s.IsLabelled && (s.Cue == Informative || p.explains())
 	if context.Confidence = 0.55; isObliged {
@@ -110,7 +123,12 @@ func (p Phrase) Classify(s Setting) Reading {
 		case explains, s.Cue == Glossary:
 			return context
 		}
-		if r := p.rule(o, 0.6); isAsked || !s.IsFormal || r.Kind != graph.Requirement {
+		r := p.rule(o, 0.6)
+		switch {
+		case isAsked, !s.IsFormal && !p.isGuess(o), s.IsFormal && r.Kind != graph.Requirement && s.Cue != Scenarios && !p.comments(o.At):
+			return r
+		case mayBehave && p.statesBehavior(o.At, false), mayBehave && p.IsOrder() && p.statesBehavior(p.MainClause(), true):
+			r.Confidence = Implied
 			return r
 		}
 		return context
@@ -138,6 +156,10 @@ func (p Phrase) Classify(s Setting) Reading {
 		r.Kind, r.Confidence = graph.Constraint, 0.65
 	case isAsked:
 		r.Confidence = 0.7
+	case s.Cue != Glossary && p.limitsValues(verb):
+		r.Kind = graph.Constraint
+	case mayBehave && p.statesBehavior(verb, isOrder):
+		r.Confidence = Implied
 	case s.IsFormal, s.Cue == Glossary:
 		return context
 	case p.At(verb).Is(Copula) && (p.word(verb+1) == "immutable" || p.word(verb+1) == "append-only"):
@@ -148,6 +170,14 @@ func (p Phrase) Classify(s Setting) Reading {
 		return context
 	}
 	return r
+}
+
+// Implied is the confidence of a rule that has no key word in a document that uses them.
+const Implied = 0.5
+
+// isGuess tells "this can be difficult" from a permission.
+func (p Phrase) isGuess(o Obligation) bool {
+	return p.word(o.End) == "be" && p.At(o.End+1).Is(Opinion)
 }
 
 // properties are what a specification asks of a thing by saying that it is so.
@@ -196,7 +226,12 @@ func (p Phrase) explains() bool {
 		}
 	}
 	hedge := p.find(0, len(p.Tokens), Hedge)
-	return p.isAboutDocument() || hedge >= 0 && !p.isSubordinate(hedge) && p.find(0, hedge, Modal) < 0
+	return p.isAboutDocument() || hedge >= 0 && p.isHedge(hedge) && !p.isSubordinate(hedge) && p.find(0, hedge, Modal) < 0
+}
+
+// isHedge tells "previously it was" from "previously added hooks".
+func (p Phrase) isHedge(i int) bool {
+	return p.Tokens[i].Is(Hedge) && (p.word(i) != "previously" || !p.At(i+1).Is(Participle) || !p.At(i+2).IsTopic())
 }
 
 // rule types a sentence by its main clause.
@@ -281,9 +316,9 @@ func (p Phrase) Bound(i int) Side {
 	case "up":
 		holds = p.word(i+1) == "to" && counts(2)
 	case "less", "fewer", "shorter", "smaller", "lower":
-		holds = p.word(i+1) == "than" && counts(5) || p.word(i-1) == "or" && p.find(i-3, i, Number) >= 0
+		holds = p.word(i+1) == "than" && counts(5) || p.isOrEqual(i) || p.word(i-1) == "or" && p.find(i-3, i, Number) >= 0
 	case "more", "greater", "longer", "larger", "higher", "later":
-		side, holds = AtLeast, p.word(i+1) == "than" && counts(5)
+		side, holds = AtLeast, p.word(i+1) == "than" && counts(5) || p.isOrEqual(i)
 		if p.word(i-1) == "no" {
 			side = AtMost
 		}
@@ -296,6 +331,10 @@ func (p Phrase) Bound(i int) Side {
 		return Exactly
 	}
 	return side
+}
+
+func (p Phrase) isOrEqual(i int) bool {
+	return p.says(i+1, "or", "equal") || p.says(i+1, "than", "or", "equal")
 }
 
 // IsLimit reports whether a column's name and a cell, or the cell alone, start by setting a bound.

@@ -1,8 +1,14 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const longestTerm = 5
+
+// byRole is the confidence of a definition that only says what a thing is for.
+const byRole = 0.55
 
 var unquote = strings.NewReplacer("`", "", `"`, "", "“", "", "”", "")
 
@@ -51,6 +57,9 @@ func (p Phrase) definedTerm(s Setting) (term string, confidence float64) {
 	if p.At(0).Is(Subordinator) {
 		return "", 0
 	}
+	if p.says(0, "here", ",") {
+		start = 2
+	}
 	for i := start + 1; i < min(len(p.Tokens), start+longestTerm+10); i++ {
 		t := p.Tokens[i]
 		switch word := p.word(i); {
@@ -60,6 +69,10 @@ func (p Phrase) definedTerm(s Setting) (term string, confidence float64) {
 			return p.term(start, i), 0.9
 		case word == "represents", word == "represent":
 			return p.term(start, i), 0.6
+		case p.At(i-1).Quoted && (p.says(i, "consists", "of") || p.says(i, "is", "one") && p.At(i+2).Is(Relative|Subordinator)):
+			return p.term(start, i), 0.8
+		case s.IsFormal && s.Cue != Informative && p.givesRole(start, i):
+			return p.term(start, i), byRole
 		case word == "is" || word == "are":
 			if term = p.term(start, i); term != "" && p.namesClass(start, i, s) {
 				return term, 0.8
@@ -68,6 +81,17 @@ func (p Phrase) definedTerm(s Setting) (term string, confidence float64) {
 		}
 	}
 	return p.calledTerm(), 0.7
+}
+
+// givesRole reports whether the verb at i says what its subject is for, as in "`ttl` specifies the lifetime".
+func (p Phrase) givesRole(start, i int) bool {
+	switch p.word(i) {
+	case "is":
+		return p.word(i+1) == "for" || p.word(start) == "a" && p.says(i+1, "responsible", "for")
+	case "identifies", "indicates", "specifies":
+		return p.At(i-1).Code || p.At(start).Is(Article) && p.word(start) != "the"
+	}
+	return false
 }
 
 // namesClass tells "a task is a unit of work" from "the default is the first one" and "speed is a concern".
@@ -81,6 +105,8 @@ func (p Phrase) namesClass(start, copula int, s Setting) bool {
 	isExplained := len(p.Tokens)-copula > 4
 	switch {
 	case next.Is(Negation | Participle | Adverb | Preposition | Number), p.word(copula+2) == "same":
+		return false
+	case next.Is(Article) && p.At(copula+2).Is(Opinion) && !isMarked && (p.word(start) == "the" || !p.At(start).Is(Article) && s.IsFormal):
 		return false
 	case p.word(copula) == "are":
 		return isMarked && isExplained || !next.Is(Common) && p.word(start) != "the" && p.At(copula+1).Single != next.Lower && p.At(copula+2).Is(Relative|Preposition)
@@ -98,7 +124,7 @@ func (p Phrase) calledTerm() string {
 	for p.At(end - 1).Is(Mark) {
 		end--
 	}
-	for i := max(1, end-longestTerm-4); i < end; i++ {
+	for i := max(1, end-longestTerm-8); i < end; i++ {
 		switch {
 		case !p.At(i - 1).Is(Copula):
 		case p.says(i, "called"), p.says(i, "termed"):
@@ -108,6 +134,9 @@ func (p Phrase) calledTerm() string {
 		case p.says(i, "known", "as"):
 			return p.term(i+2, end)
 		case p.says(i, "referred", "to", "as"):
+			if stop := p.find(i+4, end, Preposition); stop >= 0 && p.word(stop) != "of" {
+				end = stop
+			}
 			return p.term(i+3, end)
 		}
 	}
@@ -134,6 +163,29 @@ func (p Phrase) IsRemark() bool {
 		return p.Words() == 1
 	}
 	return p.At(0).Is(Common)
+}
+
+// NamesDescription reports whether a column's name or a caption announces what a thing is.
+func (p Phrase) NamesDescription() bool {
+	switch p.At(len(p.Tokens) - 1).Single {
+	case "description", "meaning", "definition", "purpose", "explanation", "semantic", "type":
+		return len(p.Tokens) <= 2
+	}
+	return p.says(0, "what", "it")
+}
+
+// NamesRecord reports whether a column's name or a caption belongs to a citation or a history.
+func (p Phrase) NamesRecord() bool {
+	switch p.At(0).Single {
+	case "title", "author", "date", "revision", "version", "owner", "editor", "reviewer", "created", "updated", "contact", "example":
+		return len(p.Tokens) == 1 && !p.Tokens[0].Code
+	}
+	return false
+}
+
+// IntroducesExample reports whether what follows the sentence is only an illustration.
+func (p Phrase) IntroducesExample() bool {
+	return strings.HasSuffix(p.Text, ":") && slices.ContainsFunc(p.Tokens, func(t Token) bool { return t.Single == "example" || t.Lower == "e.g" || t.Lower == "instance" })
 }
 
 // Subject returns the sentence's subject if that is short enough to be a term, or "".

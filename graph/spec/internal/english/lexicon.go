@@ -29,6 +29,8 @@ const (
 	Mark
 	// Hedge marks a sentence that explains or guesses.
 	Hedge
+	// Opinion words judge a thing, and neither define it nor ask for it.
+	Opinion
 	// obliging words, like modals, may make a sentence a rule.
 	obliging
 )
@@ -50,16 +52,17 @@ func init() {
 		Common:                        "and or but be been being was were has have had do does did so other more most less least same following e.g i.e etc very own s would could might here above below use used using uses required recommended optional",
 		Number:                        "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty ninety hundred thousand million twice",
 		Hedge:                         "might could would typically usually often generally probably perhaps currently historically previously sometimes commonly frequently likely was were today",
-		obliging:                      "has have need needs required mandatory recommended encouraged optional allowed permitted able forbidden prohibited disallowed discouraged",
+		Opinion:                       "good bad best better worse ideal great useful helpful handy convenient difficult hard easy easier tricky messy important normal common popular primary main sole big huge hugely very meaningful significant possible necessary",
+		obliging:                      "has have need needs important essential required mandatory recommended encouraged optional allowed permitted able forbidden prohibited disallowed discouraged",
 		Participle:                    "sent kept shown written built made held given taken set read run put hidden done known chosen paid sold told split reset drawn thrown bound left lost found",
 		Verb: `abort accept acknowledge add adhere alert allocate allow append apply approve archive ask assign attach authenticate authorize
 			become begin belong bill block browse build cache calculate call cancel capture carry change charge check choose clear close collect come
 			compare complete comply compress compute configure confirm conform connect consist contain continue convert copy count cover create decide
 			declare decode decrypt default define delete deliver deny depend derive detect determine disable discard display do download drop edit
 			email emit enable encode encrypt end enforce ensure enter equal evaluate exceed execute expire export expose fail fall fetch filter finish flag
-			follow forward generate get give go grant handle hash have hide hold ignore implement import include increase indicate inherit initialize invalidate
-			invite invoke issue join keep last leave let limit list load lock log maintain make manage mark match merge move name notify offer omit open
-			override own parse pass pay perform permit persist pick place prevent print process produce prompt propagate provide publish purge put queue raise
+			follow forward generate get give go grant handle hash have hide hold ignore implement import include increase increment indicate inherit initialize invalidate
+			invite invoke issue join keep last launch leave let limit list load lock log maintain make manage mark match merge move name notify obtain offer omit open
+			override overwrite own parse pass pay perform permit persist pick place populate prevent print process produce prompt propagate provide publish purge put queue raise
 			reach read receive record redirect refresh refund refuse register reject release reload remain remove rename render replace reply report
 			request require reserve reset resolve respond restart restore resume retain retry return revoke rotate run save schedule search see select send serve set
 			share show sign skip sort specify start stay stop store submit support suspend sync take terminate throw track treat trigger turn
@@ -144,6 +147,14 @@ func singular(word string) string {
 		return word[:len(word)-2]
 	}
 	return word[:len(word)-1]
+}
+
+func roots(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[stem(word)] = true
+	}
+	return set
 }
 
 // stem strips the endings of a singular word. It is cruder than a full stemmer, at a fraction of the cost.

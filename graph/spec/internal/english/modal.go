@@ -59,6 +59,11 @@ func (p Phrase) obligationAt(i int) Obligation {
 			o.Strength, o.End, o.IsWeak = May, i+2, true
 		}
 		return o
+	case "important", "essential":
+		if o.IsKeyword = false; isPredicate && !isDenied && p.word(i+1) == "that" {
+			o.Strength = Should
+		}
+		return o
 	case "required", "mandatory", "recommended", "encouraged", "optional", "allowed", "permitted", "able", "forbidden", "prohibited", "disallowed", "discouraged":
 		if !t.IsUpper && !isPredicate {
 			return o
@@ -179,7 +184,8 @@ func (p Phrase) MainVerb() int {
 	for i := start + 1; i < len(p.Tokens); i++ {
 		t, before := p.Tokens[i], p.At(i-1)
 		isAfterNoun := !before.Is(Determiner|Preposition|Number) || before.Is(Pronoun) && i == start+1
-		isPlural := before.Single != before.Lower && before.Lower[len(before.Lower)-2] != '\'' || before.Is(Pronoun|Adverb) || before.Code
+		isPlural := before.Single != before.Lower && before.Lower[len(before.Lower)-2] != '\'' || before.Is(Pronoun|Adverb) ||
+			before.Code && p.word(start) != "a" && p.word(start) != "an"
 		switch {
 		case t.Aside:
 		case t.Is(Copula | Modal), isAfterNoun && !p.At(i+1).Is(Copula|Modal) && p.word(i+1) != "of" && (t.Is(VerbS) || t.Is(Verb) && isPlural), t.Single == "consist":

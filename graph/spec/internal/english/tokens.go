@@ -39,8 +39,10 @@ func (p Phrase) At(i int) Token {
 
 // word returns a token in lower case, or "" if it is only mentioned.
 func (p Phrase) word(i int) string {
-	if t := p.At(i); !t.Code && !t.Quoted {
-		return t.Lower
+	if uint(i) < uint(len(p.Tokens)) {
+		if t := &p.Tokens[i]; !t.Code && !t.Quoted {
+			return t.Lower
+		}
 	}
 	return ""
 }

@@ -34,6 +34,8 @@ type term struct {
 	// in holds the first definition in each document.
 	in    map[int]int
 	first []int
+	// again holds the first of the later definitions in each section.
+	again map[int]int
 }
 
 // Definitions links each definition to the rules and definitions that use its term, longest term first.
@@ -42,7 +44,7 @@ func Definitions(all []Statement, reaches func(definer, user int) bool) (edges [
 	// The terms are a trie, whose nodes are numbered from 1.
 	steps, terms := map[[2]int32]int32{}, map[int32]*term{}
 	for i := range all {
-		if all[i].Kind != graph.Definition || len(all[i].Name.Tokens) == 0 {
+		if all[i].Kind != graph.Definition || all[i].IsEntry || len(all[i].Name.Tokens) == 0 {
 			continue
 		}
 		node := int32(0)
@@ -58,11 +60,13 @@ func Definitions(all []Statement, reaches func(definer, user int) bool) (edges [
 		}
 		if _, ok := terms[node].in[all[i].Document]; !ok {
 			terms[node].in[all[i].Document], terms[node].first = i, append(terms[node].first, i)
+		} else {
+			terms[node].redefine(all, i)
 		}
 	}
 	for i := range all {
 		s := &all[i]
-		for at := 0; at < len(s.Tokens) && s.Kind != graph.Context; at++ {
+		for at := 0; at < len(s.Tokens) && s.Kind != graph.Context && !s.IsEntry; at++ {
 			var found *term
 			end := at
 			for k, node := at, int32(0); k < len(s.Tokens); k++ {
@@ -77,7 +81,7 @@ func Definitions(all []Statement, reaches func(definer, user int) bool) (edges [
 				continue
 			}
 			at = end
-			definition := found.choose(all, s.Document, reaches)
+			definition := found.choose(all, s, reaches)
 			if definition < 0 || definition == i {
 				continue
 			}
@@ -87,7 +91,7 @@ func Definitions(all []Statement, reaches func(definer, user int) bool) (edges [
 			}
 		}
 	}
-	return edges
+	return append(edges, entries(all)...)
 }
 
 // isVerb reports whether a word that is also a term is no noun here, as in "must flag" and "subject to".
@@ -95,15 +99,31 @@ func isVerb(s *Statement, at int) bool {
 	return !s.Tokens[at].Code && (s.At(at-1).Is(english.Modal) || s.At(at-1).Lower == "not" || s.Tokens[at].Lower == "subject" && s.At(at+1).Lower == "to")
 }
 
-func (t *term) choose(all []Statement, document int, reaches func(definer, user int) bool) int {
+// redefine notes a definition of a term that its document has defined before. A placeholder
+// in code often means something else in each section, while a word keeps its first meaning.
+func (t *term) redefine(all []Statement, i int) {
+	s := &all[i]
+	if _, ok := t.again[s.Section]; ok || s.Section == all[t.in[s.Document]].Section || s.Name.Tokens[0].Class&english.Mark == 0 {
+		return
+	}
+	if t.again == nil {
+		t.again = map[int]int{}
+	}
+	t.again[s.Section] = i
+}
+
+func (t *term) choose(all []Statement, user *Statement, reaches func(definer, user int) bool) int {
 	const mostRivals = 8
-	if own, ok := t.in[document]; ok {
+	if own, ok := t.again[user.Section]; ok {
+		return own
+	}
+	if own, ok := t.in[user.Document]; ok {
 		return own
 	}
 	if len(t.first) > mostRivals {
 		return -1
 	}
-	near := slices.DeleteFunc(slices.Clone(t.first), func(i int) bool { return !reaches(all[i].Document, document) })
+	near := slices.DeleteFunc(slices.Clone(t.first), func(i int) bool { return !reaches(all[i].Document, user.Document) })
 	if len(near) != 1 {
 		return -1
 	}

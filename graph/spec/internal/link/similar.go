@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/spec/internal/english"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	weighed, kept = 5, 2
 	// The least cosine for a link within a section, within a document and across documents.
 	inSection, inDocument, anywhere = 0.27, 0.35, 0.45
+	// A rule that is only implied needs more, and two in different sections often share a mere formula.
+	implied, bothImplied = 0.5, 0.75
 )
 
 // index holds each rule's features: the stems of its topic words, and the pairs of them that are neighbours.
@@ -141,6 +144,11 @@ func Similar(all []Statement) (edges []Edge) {
 				least = inSection
 			} else if all[i].Document == all[c.other].Document {
 				least = inDocument
+			}
+			if own, other := all[i].Confidence, all[c.other].Confidence; max(own, other) <= english.Implied && least != inSection {
+				least = bothImplied
+			} else if min(own, other) <= english.Implied {
+				least = implied
 			}
 			if cosine, words, _ := x.compare(i, c.other); cosine >= least && words >= 2 {
 				passed = append(passed, candidate{c.other, cosine})
