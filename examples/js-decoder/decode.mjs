@@ -1,7 +1,7 @@
 // Writes the view of a projection to stdout.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { decode } from './lib/index.mjs';
+import { decodeAll } from './lib/index.mjs';
 
 function readArguments() {
   try {
@@ -22,8 +22,8 @@ const readIfGiven = (path) => (path === undefined ? undefined : readFileSync(pat
 
 const { file, base, key } = readArguments();
 try {
-  const { view } = decode(readFileSync(file), { base: readIfGiven(base), key: readIfGiven(key) });
-  process.stdout.write(view);
+  const all = decodeAll(readFileSync(file), { base: readIfGiven(base), key: readIfGiven(key) });
+  for (const { view } of all) process.stdout.write(view);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;

@@ -32,6 +32,7 @@ export { Refusal };
  */
 
 const BINDING = /** @type {const} */ (['profile', 'root', 'revision']);
+const DEFAULTS = { viewBytes: 2 ** 28, depth: 10_000, fieldBytes: 4096 };
 const MAGIC = Buffer.from('\x89PTH', 'latin1');
 
 /**
@@ -40,9 +41,42 @@ const MAGIC = Buffer.from('\x89PTH', 'latin1');
  * @param {Options} [options]
  * @returns {Decoded}
  */
-export function decode(input, { base, key, limits: given, expect = {} } = {}) {
-  const limits = { viewBytes: given?.viewBytes ?? 2 ** 28, depth: given?.depth ?? 10_000, fieldBytes: given?.fieldBytes ?? 4096 };
-  const decoded = input.subarray(0, 4).equals(MAGIC) ? decodeFrame(input, base, limits) : decodeText(input, key, limits);
+export function decode(input, options = {}) {
+  const reader = new Reader(input, 'truncated');
+  const decoded = decodeNext(reader, input.subarray(0, 4).equals(MAGIC), options);
+  if (reader.left > 0) throw new Refusal('trailing-bytes', 'bytes follow the frame');
+  return decoded;
+}
+
+/**
+ * Like decode, but frames may follow one another. The size limit holds for their views together.
+ * @param {Buffer} input
+ * @param {Options} [options]
+ * @returns {Decoded[]}
+ */
+export function decodeAll(input, options = {}) {
+  const reader = new Reader(input, 'truncated');
+  const all = [];
+  let viewBytes = options.limits?.viewBytes ?? DEFAULTS.viewBytes;
+  do {
+    const isFrame = input.subarray(input.length - reader.left).subarray(0, 4).equals(MAGIC);
+    if (!isFrame && all.length > 0) throw new Refusal('trailing-bytes', 'bytes follow the last frame');
+    const decoded = decodeNext(reader, isFrame, { ...options, limits: { ...options.limits, viewBytes } });
+    viewBytes -= decoded.view.length;
+    all.push(decoded);
+  } while (reader.left > 0);
+  return all;
+}
+
+/**
+ * @param {Reader} reader
+ * @param {boolean} isFrame
+ * @param {Options} options
+ */
+function decodeNext(reader, isFrame, { base, key, limits: given = {}, expect = {} }) {
+  const { viewBytes = DEFAULTS.viewBytes, depth = DEFAULTS.depth, fieldBytes = DEFAULTS.fieldBytes } = given;
+  const limits = { viewBytes, depth, fieldBytes };
+  const decoded = isFrame ? decodeFrame(reader, base, limits) : decodeText(reader.bytes(reader.left), key, limits);
   checkExpected(decoded, expect);
   return decoded;
 }
@@ -83,12 +117,12 @@ function decodeText(input, keyFile, limits) {
 }
 
 /**
- * @param {Buffer} input
+ * @param {Reader} frame
  * @param {Buffer | undefined} base
  * @param {Limits} limits
  */
-function decodeFrame(input, base, limits) {
-  const frame = new Reader(input.subarray(MAGIC.length), 'truncated');
+function decodeFrame(frame, base, limits) {
+  frame.bytes(MAGIC.length);
   if (frame.byte() !== 1) throw new Refusal('unknown-version', 'the version is not 1');
   const header = readFrameHeader(frame.bytes(frame.bytes(2).readUInt16BE()));
   const { size, baseHash, values, layout } = header;
@@ -96,7 +130,6 @@ function decodeFrame(input, base, limits) {
   const length = frame.varint();
   if (length > 5 * size + size / 64 + 1280) throw new Refusal('expansion', 'the frame is out of proportion to the view');
   const stored = frame.bytes(length);
-  if (frame.left > 0) throw new Refusal('trailing-bytes', 'bytes follow the frame');
   if (baseHash) {
     if (!base) throw new Refusal('missing-base', `the frame needs the base with SHA-256 ${baseHash}`);
     if (createHash('sha256').update(base).digest('hex') !== baseHash) throw new Refusal('wrong-base', 'the base is another');
