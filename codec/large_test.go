@@ -1,12 +1,15 @@
 package codec_test
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
@@ -43,6 +46,23 @@ func TestFaultsPastTheNodeBudgetAreRefused(t *testing.T) {
 	} {
 		if _, err := codec.Encode([]byte(dense()+rest), codec.Options{}); schemas.CodeOf(err) != want {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestLargeViewsGiveTheSameBytesOnOneCore(t *testing.T) {
+	g := generator{Rand: rand.New(rand.NewPCG(3, 4))}
+	var view []byte
+	for len(view) < 400<<10 {
+		view = append(view, g.value(3)+"\n"...)
+	}
+	for _, opts := range []codec.Options{{}, {Encoding: schemas.Binary}, {Encoding: schemas.Binary, Base: view[999:]}} {
+		onAll, err := codec.Encode(view, opts)
+		cores := runtime.GOMAXPROCS(1)
+		onOne, _ := codec.Encode(view, opts)
+		runtime.GOMAXPROCS(cores)
+		if replayed, _, _ := replay.Decode(onAll, replay.Options{Base: opts.Base}); err != nil || !bytes.Equal(onAll, onOne) || !bytes.Equal(replayed, view) {
+			t.Errorf("%s: %d and %d bytes, %v", opts.Encoding, len(onAll), len(onOne), err)
 		}
 	}
 }

@@ -117,3 +117,20 @@ func FuzzEncode(f *testing.F) {
 		detachedTrip(t, view, codec.Options{})
 	})
 }
+
+// Whether a string may be cut depends on what follows, so a sorted run that
+// shares a prefix can be interrupted by a string that may not be cut there.
+func TestStringsThatSharePrefixesReplay(t *testing.T) {
+	endings := []string{"", "1", "8", ".", ".Dec", ".Encode", ".1", "/", "/x", "-1", "a", " ", "(", ")", `\n`, "é", "/a-longer-folder-name"}
+	rapid.Check(t, func(t *rapid.T) {
+		g := newGenerator(t)
+		paths := make([]string, 20+g.IntN(400))
+		for i := range paths {
+			paths[i] = "example.com/shop/stock/unicode/utf16"
+			for range g.IntN(4) {
+				paths[i] += g.pick(endings)
+			}
+		}
+		roundTrip(t, []byte(list(`"@"`, paths...)), codec.Options{})
+	})
+}

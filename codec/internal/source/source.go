@@ -5,6 +5,7 @@ package source
 import (
 	"bytes"
 	"fmt"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/pith/pith/codec/internal/tree"
@@ -25,6 +26,19 @@ type Source struct {
 	View   []byte
 	Tree   *tree.Tree
 	Layout Layout
+}
+
+// IsLarge reports whether a view is worth spreading over several cores.
+func (s Source) IsLarge() bool { return len(s.View) >= 256<<10 }
+
+// StartDigest returns a function that gives the view's digest, which for a large
+// view is computed meanwhile. The view may change only after that function has returned.
+func (s Source) StartDigest(binding schemas.Binding) func() schemas.Digest {
+	digest := sync.OnceValue(func() schemas.Digest { return schemas.Sum(binding, s.View) })
+	if s.IsLarge() {
+		go digest()
+	}
+	return digest
 }
 
 // Read parses a view. The result aliases the view and the parser's memory.

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"slices"
+	"time"
 
 	"github.com/pith/pith/codec/internal/lex"
 )
@@ -17,9 +18,8 @@ type cutter struct {
 }
 
 // sharedCut returns the length of the longest prefix of a and b at which both
-// may be cut, or 0. String a must be the b of the previous call.
-func (c *cutter) sharedCut(a, b []byte) int {
-	common := lex.CommonPrefixLen(a, b)
+// may be cut, or 0. They share common bytes, and a must be the b of the previous call.
+func (c *cutter) sharedCut(a, b []byte, common int) int {
 	for len(c.cuts) > 0 && c.cuts[len(c.cuts)-1] >= common {
 		c.cuts = c.cuts[:len(c.cuts)-1]
 	}
@@ -101,8 +101,6 @@ func isBoundary(text []byte, at int) bool {
 	}
 }
 
-const months = "jan feb mar apr may jun jul aug sep oct nov dec"
-
 // splitsDate reports whether a cut would fall between two numbers, as in a
 // decimal, a version, a date or a time, or between a month and a number.
 func splitsDate(text []byte, at int) bool {
@@ -133,10 +131,19 @@ func splitsDate(text []byte, at int) bool {
 	return false
 }
 
-func startsMonth(word []byte) bool {
-	if len(word) < 3 || word[0] > 'Z' {
+// startsMonth reports whether the first word of a text is a month, whole or as three letters.
+func startsMonth(text []byte) bool {
+	if len(text) < 3 || text[0] > 'Z' {
 		return false
 	}
-	at := bytes.Index([]byte(months), []byte{word[0] | 0x20, word[1] | 0x20, word[2] | 0x20})
-	return at%4 == 0
+	end := 0
+	for end < min(len(text), len("September")+1) && lex.IsLetter(text[end]) {
+		end++
+	}
+	for month := time.January; month <= time.December; month++ {
+		if name := month.String(); bytes.EqualFold(text[:end], []byte(name)) || bytes.EqualFold(text[:end], []byte(name[:3])) {
+			return true
+		}
+	}
+	return false
 }

@@ -19,9 +19,10 @@ type Encoder struct {
 
 // Encode returns the text projection of a view.
 func (e *Encoder) Encode(src source.Source, binding schemas.Binding, withLegend bool) []byte {
+	digest := src.StartDigest(binding)
 	e.plan.choose(src.Tree, withLegend, false)
 	w := e.write(src, nil)
-	return w.under(appendHeader(make([]byte, 0, 1024), src, binding, schemas.Sum(binding, src.View), 0), withLegend)
+	return w.under(appendHeader(make([]byte, 0, 1024), src, binding, digest(), 0), withLegend)
 }
 
 // write spells all that follows the legend.

@@ -1,6 +1,10 @@
 package text
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pith/pith/codec/internal/lex"
+)
 
 // ref indexes phrases. Zero is none.
 type ref = uint32
@@ -76,29 +80,53 @@ func (f *forest) choose() {
 }
 
 // link builds the forest from the prefixes that sorted neighbours share.
+//
+// A string that may not be cut at a prefix can interrupt the run of those that
+// share it. The prefix's phrase is then taken up again: a second one with the same
+// text could become a second entry, which a reader refuses.
 func (f *forest) link(order []sortKey) (roots ref) {
+	type opening struct {
+		phrase    ref
+		hasParent bool
+	}
 	c := cutter{keepsUUIDs: f.detaching}
-	var open []ref
+	var open []opening
+	var resting []ref // closed phrases that the next string starts with
 	for i, key := range order {
 		current := key.phrase
-		text, cut := f.text(current), 0
+		text, common, cut := f.text(current), 0, 0
 		if i+1 < len(order) {
-			cut = c.sharedCut(text, f.text(order[i+1].phrase))
+			next := f.text(order[i+1].phrase)
+			common = lex.CommonPrefixLen(text, next)
+			cut = c.sharedCut(text, next, common)
 		}
-		open, f.opened = append(open, current), append(f.opened, current)
-		for len(open) > 0 && f.phrases[open[len(open)-1]].size() > cut {
-			child, parent := open[len(open)-1], ref(0)
+		resting = slices.DeleteFunc(resting, func(r ref) bool { return f.phrases[r].size() > common })
+		open, f.opened = append(open, opening{phrase: current}), append(f.opened, current)
+		for len(open) > 0 && f.phrases[open[len(open)-1].phrase].size() > cut {
+			child, parent := open[len(open)-1], opening{}
 			if open = open[:len(open)-1]; len(open) > 0 {
 				parent = open[len(open)-1]
 			}
-			if start := f.phrases[current].start; f.phrases[parent].size() < cut {
-				parent = f.add(start, start+uint32(cut), 0, f.prefixCost(text[:cut]))
-				open, f.opened = append(open, parent), append(f.opened, parent)
+			if f.phrases[parent.phrase].size() < cut {
+				if at := slices.IndexFunc(resting, func(r ref) bool { return f.phrases[r].size() == cut }); at >= 0 {
+					parent = opening{resting[at], true}
+					resting = slices.Delete(resting, at, at+1)
+				} else {
+					start := f.phrases[current].start
+					parent = opening{phrase: f.add(start, start+uint32(cut), 0, f.prefixCost(text[:cut]))}
+					f.opened = append(f.opened, parent.phrase)
+				}
+				open = append(open, parent)
 			}
-			if parent == 0 {
-				f.phrases[child].sibling, roots = roots, child
-			} else {
-				f.phrases[child].sibling, f.phrases[parent].firstChild = f.phrases[parent].firstChild, child
+			if f.phrases[child.phrase].size() <= common {
+				resting = append(resting, child.phrase)
+			}
+			first := &f.phrases[parent.phrase].firstChild
+			if parent.phrase == 0 {
+				first = &roots
+			}
+			if !child.hasParent {
+				f.phrases[child.phrase].sibling, *first = *first, child.phrase
 			}
 		}
 	}
