@@ -33,6 +33,8 @@ func TestKindsInFormalDocuments(t *testing.T) {
 			"Here, `<room>` refers to the name of the room.",
 			`A "burst" is one where frames share a header.`,
 			`A "session" consists of related frames.`,
+			`The "size" of a frame is its length on the wire.`,
+			`We call this a "burst".`,
 			"A relay is responsible for moving frames.",
 			"`ttl` specifies the lifetime of a frame.",
 			"The first peer is referred to as the host in later sections.",
@@ -100,7 +102,7 @@ func TestEntries(t *testing.T) {
 func TestNamesLinkOnlyWhereTheyAreMeant(t *testing.T) {
 	g := build(t, "# A\n\n- `name`: text on the door\n- `room_id`: key of the room\n- `size`: seats in all\n\n`<id>` is the number of a room.\n\n"+
 		"The `name` must be short. Guests must give a name. The room_id must exist. The `size` must be even. Doors must show `<id>`.\n\n"+
-		"# B\n\n- `size`: bytes on disk\n\n`<id>` is the hash of a file.\n\nFiles must state their `size`. Paths must end in `<id>`.")
+		"# B\n\n- `size`: bytes on disk\n\n`<id>` is the hash of a file.\n\nFiles must state their `size`. Paths must end in `<id>`.\n\n# C\n\nKeys must omit `<id>` and `size`.")
 	for definition, user := range map[string]string{
 		"on the door": "be short", "key of": "must exist", "seats": "be even", "bytes": "Files must", "number of": "Doors", "hash of": "Paths",
 	} {

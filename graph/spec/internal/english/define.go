@@ -60,6 +60,9 @@ func (p Phrase) definedTerm(s Setting) (term string, confidence float64) {
 	if p.says(0, "here", ",") {
 		start = 2
 	}
+	if term = p.quotedTerm(); term != "" {
+		return term, 0.7
+	}
 	for i := start + 1; i < min(len(p.Tokens), start+longestTerm+10); i++ {
 		t := p.Tokens[i]
 		switch word := p.word(i); {
@@ -81,6 +84,24 @@ func (p Phrase) definedTerm(s Setting) (term string, confidence float64) {
 		}
 	}
 	return p.calledTerm(), 0.7
+}
+
+// quotedTerm returns the name in `The "size" of a frame is ...` and `We call this a "burst"`.
+func (p Phrase) quotedTerm() string {
+	isCalled := p.says(0, "we", "call")
+	if !isCalled && (p.word(0) != "the" || !p.At(1).Quoted) {
+		return ""
+	}
+	from := slices.IndexFunc(p.Tokens, func(t Token) bool { return t.Quoted })
+	to := from
+	for p.At(to).Quoted && p.At(to).Class&Mark == 0 {
+		to++
+	}
+	verb := p.find(to, to+longestTerm, Copula)
+	if to == from || to-from > longestTerm || !isCalled && (p.word(to) != "of" || verb < 0 || !p.At(verb+1).Is(Determiner)) {
+		return ""
+	}
+	return p.Text[p.Tokens[from].Start:p.Tokens[to-1].End]
 }
 
 // givesRole reports whether the verb at i says what its subject is for, as in "`ttl` specifies the lifetime".

@@ -36,6 +36,8 @@ type term struct {
 	first []int
 	// again holds the first of the later definitions in each section.
 	again map[int]int
+	// varies holds the documents that have such later definitions.
+	varies map[int]bool
 }
 
 // Definitions links each definition to the rules and definitions that use its term, longest term first.
@@ -107,9 +109,9 @@ func (t *term) redefine(all []Statement, i int) {
 		return
 	}
 	if t.again == nil {
-		t.again = map[int]int{}
+		t.again, t.varies = map[int]int{}, map[int]bool{}
 	}
-	t.again[s.Section] = i
+	t.again[s.Section], t.varies[s.Document] = i, true
 }
 
 func (t *term) choose(all []Statement, user *Statement, reaches func(definer, user int) bool) int {
@@ -118,6 +120,9 @@ func (t *term) choose(all []Statement, user *Statement, reaches func(definer, us
 		return own
 	}
 	if own, ok := t.in[user.Document]; ok {
+		if t.varies[user.Document] && all[own].Section != user.Section {
+			return -1
+		}
 		return own
 	}
 	if len(t.first) > mostRivals {
