@@ -155,8 +155,14 @@ func (p *plan) settleShapes() {
 const smallView = 8 << 10
 
 func (p *plan) forbidIdleClauses(first, last clause) (changed bool) {
+	price := func(c clause) cost { return textCost([]byte(legend[c+1])) }
 	for c := first; c <= last && len(p.tree.Text) <= smallView; c++ {
-		if gain := p.gains[c]; p.allowed.has(c) && gain != 0 && gain < textCost([]byte(legend[c+1])) {
+		gain := p.gains[c]
+		if c == defaults {
+			// Derived fields need this clause too.
+			gain += max(0, p.gains[derivations]-price(derivations))
+		}
+		if p.allowed.has(c) && gain != 0 && gain < price(c) {
 			p.allowed &^= 1 << c
 			changed = true
 		}
