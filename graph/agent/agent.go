@@ -14,9 +14,6 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-// ListID is the ID of the agent that holds the tools of a list, which has no name of its own.
-const ListID = "mcp"
-
 const (
 	producer       = "agent/1"
 	manifestSchema = "pith.agent.v1"
@@ -108,7 +105,7 @@ func readList(result document.Value) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	agent := newAgent(ListID)
+	agent := newAgent(document.ToolListID)
 	if result.Str("nextCursor") != "" {
 		agent.Diagnostics = []graph.Diagnostic{{Code: "partial-list", Message: "a list has a nextCursor, so it is only one page of its server's tools"}}
 	}

@@ -76,7 +76,7 @@ func TestEveryWrappingOfAListGivesOneGraph(t *testing.T) {
 	list := string(corpus.Read(t, "corpus/json/mcp-tools-kubernetes.json"))
 	bare := read(t, []byte(list))
 	graphtest.Want(t, bare, `{"id":"mcp.configuration_view","signature":"configuration_view(minified?: boolean)","effects":["open-world","read"],"diagnostics":null}`)
-	if got, want := len(bare.Node(agent.ListID).Edges[graph.Uses]), strings.Count(list, `"inputSchema"`); got != want {
+	if got, want := len(bare.Node("mcp").Edges[graph.Uses]), strings.Count(list, `"inputSchema"`); got != want {
 		t.Errorf("%d tools, want %d", got, want)
 	}
 	for _, text := range []string{`{"tools":` + list + `}`, `{"jsonrpc":"2.0","id":7,"result":{"tools":` + list + `}}`} {

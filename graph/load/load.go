@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/graph/agent"
 	"github.com/pith/pith/graph/golang"
 	"github.com/pith/pith/graph/internal/document"
 	"github.com/pith/pith/graph/spec"
@@ -221,7 +220,7 @@ func merge(graphs []*graph.Graph) (*graph.Graph, error) {
 	var tools []string
 	var diagnostics []graph.Diagnostic
 	for i := range nodes {
-		if n := &nodes[i]; n.ID == agent.ListID && n.Kind == graph.Agent {
+		if n := &nodes[i]; n.ID == document.ToolListID && n.Kind == graph.Agent {
 			holders, tools, diagnostics = append(holders, n), append(tools, n.Edges[graph.Uses]...), append(diagnostics, n.Diagnostics...)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/pith/pith/graph/internal/document"
 )
 
-// Producer names this reader in a graph's origins.
-const Producer = "phoenix/1"
+// producer names this reader in a graph's origins.
+const producer = "phoenix/1"
 
 // Members of the format.
 const (

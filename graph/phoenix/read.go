@@ -54,7 +54,7 @@ func Read(text []byte) (*graph.Graph, error) {
 	if err != nil {
 		return nil, document.Refuse(schemas.CodeBadSource, "%v", err)
 	}
-	return graph.New([]graph.Origin{{Producer: Producer, Extra: extra}}, nodes)
+	return graph.New([]graph.Origin{{Producer: producer, Extra: extra}}, nodes)
 }
 
 func isPhoenix(file document.Value) bool {

@@ -18,7 +18,7 @@ import (
 func Write(g *graph.Graph) (text []byte, notes []string, err error) {
 	w := writer{lost: losses{}, restored: map[string]bool{}, nodes: map[string]bool{}, provenance: map[string]bool{}}
 	for _, origin := range g.Origins {
-		if origin.Producer == Producer {
+		if origin.Producer == producer {
 			if err := w.restore(g, origin); err != nil {
 				return nil, nil, err
 			}
@@ -68,7 +68,7 @@ func (w *writer) add(nodes []document.Member, provenance document.Value) {
 }
 
 func (w *writer) restore(g *graph.Graph, origin graph.Origin) error {
-	misfit := document.Refuse(schemas.CodeBadGraph, "the extra of the origin %s does not fit the graph's nodes", Producer)
+	misfit := document.Refuse(schemas.CodeBadGraph, "the extra of the origin %s does not fit the graph's nodes", producer)
 	var form fileForm
 	if json.Unmarshal(origin.Extra, &form) != nil {
 		return misfit

@@ -201,3 +201,6 @@ func (v Value) write(out *bytes.Buffer, encoder *json.Encoder) {
 		out.WriteString(v.Text)
 	}
 }
+
+// ToolListID is the ID of the agent that holds the tools of a list, which has no name of its own.
+const ToolListID = "mcp"
