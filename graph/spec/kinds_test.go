@@ -21,14 +21,43 @@ func TestKindsInFormalDocuments(t *testing.T) {
 			"The default is 8 frames.",
 			"The relay forwards each frame to its peers.",
 			"When a peer joins, previously queued frames are replayed.",
+			"If the room is full, the frame is not forwarded.",
+			"The relay reads frames from its socket.",
+			"Order is determined by the sequence number.",
+			"Each reply is a list of rooms.",
+			"Frames sent to that room will return an error.",
+			"A value from a before hook will overwrite the old one.",
+			"Renewal is the responsibility of the host.",
+			"A second call MUST have no effect.",
+			"A hub with this limit MUST answer with status 413.",
+			"Names MUST be merged in order to load each only once.",
+			"The reply MUST consist of a header and a body.",
+			"The digest MUST match the body.",
+			"The term MUST, if set, be short.",
+			"In other words, the relay forwards each frame.",
+			"That is to say, the relay forwards each frame.",
 		},
-		"requirement should": {"It is important that clocks agree."},
+		"requirement should": {"It is important that clocks agree.", "This guide recommends that clocks agree."},
+		"constraint should":  {"Peers SHOULD avoid long names."},
 		"requirement may": {
 			"A peer may close the stream at any point.",
 			"A `PING` may be used to test the link.",
 			"Peers need not wait for the reply.",
+			"A peer is free to leave.",
+			"The link does not have to be served by the hub.",
+			"The mode MAY be one of the old ones.",
+			"The use of OPTIONAL fields is up to the peer.",
 		},
-		"constraint must": {"Valid values are positive.", "The batch MUST be less than or equal to the queue."},
+		"constraint must": {
+			"Valid values are positive.",
+			"The batch MUST be less than or equal to the queue.",
+			"The mode MUST be one of `fast` or `safe`.",
+			"Names MUST consist of letters and digits.",
+			"Names MUST be composed of ASCII characters.",
+			"Names MUST match the regular expression `[a-z]+`.",
+			"The hub MUST limit rooms to 8 peers.",
+			"It is unacceptable to reuse a key.",
+		},
 		"definition": {
 			"Here, `<room>` refers to the name of the room.",
 			`A "burst" is one where frames share a header.`,
@@ -38,6 +67,10 @@ func TestKindsInFormalDocuments(t *testing.T) {
 			"A relay is responsible for moving frames.",
 			"`ttl` specifies the lifetime of a frame.",
 			"The first peer is referred to as the host in later sections.",
+			"Relays are the link between two hubs.",
+			"The hub's `stop` function provides a means of leaving cleanly.",
+			"The room key uniquely identifies a room.",
+			"Here, `<n>` is the size the hub should use.",
 		},
 		"context": {
 			"Many relays drop large frames.",
@@ -50,6 +83,10 @@ func TestKindsInFormalDocuments(t *testing.T) {
 			"It is also possible to merge them, but peers may stall.",
 			"The network is a messy place to work in.",
 			"A single `PING` request",
+			"See the primer for the meaning of OPTIONAL.",
+			"The word MUST is in capitals.",
+			"Peers can reasonably assume a fast link.",
+			"Relays are the best choice for large rooms.",
 		},
 	} {
 		for _, sentence := range sentences {
@@ -65,6 +102,35 @@ func TestPlaceKeepsBehaviorContext(t *testing.T) {
 	for _, place := range []string{"## Use cases\n\n### Chat\n\n", "## Historical context\n\n", "## Is it fast?\n\n", "### Condition 1.2\n\n", "For example:\n\n- "} {
 		if n := saying(t, build(t, formal+place+sentence), sentence); n.Kind != graph.Context {
 			t.Errorf("after %q it is a %s", place, n.Kind)
+		}
+	}
+}
+
+func TestAdviceUnderInformativeHeadings(t *testing.T) {
+	for sentence, want := range map[string]graph.Kind{
+		"Relays should sign each frame.":              graph.Requirement,
+		"Relays may merge frames.":                    graph.Requirement,
+		"Keys should not be reused.":                  graph.Constraint,
+		"Relays may be slow.":                         graph.Context,
+		"Relays should probably sign each frame.":     graph.Context,
+		"For example, relays should sign each frame.": graph.Context,
+	} {
+		if n := saying(t, build(t, formal+"## Overview\n\n"+sentence), sentence); n.Kind != want {
+			t.Errorf("%q is a %s, want %s", sentence, n.Kind, want)
+		}
+	}
+}
+
+func TestGlossaryEntriesGoOn(t *testing.T) {
+	g := build(t, "# Glossary\n\n## Room\n\nA place to talk, including:\n\n- its seats\n\nRooms have one host. It keeps a log. "+
+		"Rooms are described in the primer. Most rooms are small. Hosts pay monthly. Rooms must close at night.")
+	for text, want := range map[string]graph.Kind{
+		"its seats": graph.Definition, "one host": graph.Definition, "a log": graph.Definition,
+		"primer": graph.Context, "small": graph.Context, "monthly": graph.Context, "at night": graph.Requirement,
+	} {
+		n := saying(t, g, text)
+		if n.Kind != want || want == graph.Definition && n.Name != "Room" || len(n.Edges[graph.Defines]) > 0 {
+			t.Errorf("%q: got %+v, want a %s that defines nothing further", text, n, want)
 		}
 	}
 }

@@ -22,6 +22,9 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 	if start > 0 && start == len(t.Plain) {
 		r.skip(r.position(t, 0, start).Line, t.Plain, "caption")
 	}
+	if sc.term != "" {
+		sc.topic = sc.term
+	}
 	inner := sc
 	inner.lead, inner.entry = nil, ""
 	var previous *statement
@@ -223,6 +226,8 @@ func (r *reader) addSentence(p english.Phrase, source graph.Position, sc scope) 
 			reading = english.Reading{Kind: graph.Definition, Confidence: 0.9, Term: sc.term, Verb: -1}
 		} else if sc.entry != "" && i == 0 && reading.Confidence < 0.9 {
 			reading = entry(sc.entry)
+		} else if r.elaborates(part, reading, sc, isLed) {
+			reading = english.Reading{Kind: graph.Definition, Confidence: 0.6, Term: sc.topic, Elaborates: true, Verb: -1}
 		} else if isLed && reading.Kind == graph.Definition && sc.lead.own != nil {
 			reading = english.Reading{Kind: graph.Context, Confidence: 0.6, Verb: -1}
 		}
@@ -241,6 +246,17 @@ func (r *reader) addSentence(p english.Phrase, source graph.Position, sc scope) 
 			}
 		}
 	}
+}
+
+// elaborates reports whether a sentence that is no rule goes on with the definition in a glossary's entry.
+func (r *reader) elaborates(p english.Phrase, reading english.Reading, sc scope, isLed bool) bool {
+	if sc.topic == "" || sc.cue != english.Glossary || sc.label != nil || sc.isExample || reading.Strength != "" {
+		return false
+	}
+	if isLed {
+		return sc.lead.own != nil && sc.lead.own.Term == sc.topic
+	}
+	return reading.Kind == graph.Context && p.SaysMoreOf(r.lexicon.Read(sc.topic))
 }
 
 // entry is the reading of a row or item that gives a name and says what it is.

@@ -53,7 +53,9 @@ type scope struct {
 	cue english.Cue
 	// subject is what a sentence without one is about, and term what the next sentence defines.
 	subject, term string
-	lead          *lead
+	// topic is the term of the glossary's entry that holds the block.
+	topic string
+	lead  *lead
 	// label names the block, and within is the nearest label around it.
 	label, within *label
 	isItem        bool
@@ -109,7 +111,7 @@ func (r *reader) heading(block *markdown.Block, isLeaf bool) scope {
 	case own == english.Glossary:
 		s.cue, r.isGlossary = own, r.isGlossary || block.Level == 1
 	case s.parent.cue == english.Glossary && isLeaf && (own == english.NoCue || r.isGlossary && title.At(0).Single != "reference"):
-		s.cue, sc.term = english.Glossary, sc.subject
+		s.cue, sc.term, sc.topic = english.Glossary, sc.subject, sc.subject
 	case own != english.NoCue && (block.Level > 1 || own != english.Informative):
 		s.cue, sc.subject = own, r.lexicon.Read(s.parent.title).AsTerm()
 	case s.parent.cue != english.Informative || isLeaf && !title.At(0).Is(english.Number):

@@ -110,6 +110,7 @@ func TestSentenceBoundaries(t *testing.T) {
 
 func TestKeywordsCodeAndRanges(t *testing.T) {
 	keyword := regexp.MustCompile("[^\"`\\w](MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)\\b")
+	mention := regexp.MustCompile(`definition of [A-Z]+$`)
 	fence, word := regexp.MustCompile("(?ms)^ *```.*?^ *```"), regexp.MustCompile(`[a-z]{3,}`)
 	for _, file := range shared(t, slices.Concat(openFeature, others)...) {
 		g, text := buildFiles(t, file), string(file.Data)
@@ -138,7 +139,7 @@ func TestKeywordsCodeAndRanges(t *testing.T) {
 			}
 		}
 		for _, span := range keyword.FindAllStringIndex(text, -1) {
-			if line := text[strings.LastIndexByte(text[:span[1]], '\n')+1 : span[1]]; !inRule[span[1]-1] && !inCode[span[1]-1] && line[0] != '#' && !strings.Contains(line, "](#") {
+			if line := text[strings.LastIndexByte(text[:span[1]], '\n')+1 : span[1]]; !inRule[span[1]-1] && !inCode[span[1]-1] && line[0] != '#' && !mention.MatchString(line) && !strings.Contains(line, "](#") {
 				t.Errorf("%s: in no rule: %q", file.Name, line)
 			}
 		}

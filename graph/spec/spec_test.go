@@ -114,7 +114,7 @@ func TestStructures(t *testing.T) {
 		"The hub must not store the key and send a copy.":                {"constraint must: The hub must not store the key and send a copy."},
 		"The hub must:\n\n1. Sign each reply\n2. not retry":              {"constraint must: The hub must not retry", "requirement must: The hub must sign each reply"},
 		"The hub must not:\n- store keys\n- log keys":                    {"constraint must: The hub must not log keys", "constraint must: The hub must not store keys"},
-		"The mode must be one of:\n- fast\n- safe":                       {"requirement must: The mode must be one of: fast; safe"},
+		"The mode must be one of:\n- fast\n- safe":                       {"constraint must: The mode must be one of: fast; safe"},
 		"## `size`\n\n- MUST be even":                                    {"requirement must: size MUST be even"},
 		"| a | b |\n|-|-|\n| `x` | MUST be odd | MAY be long |":          {"requirement may: `x` MAY be long", "requirement must: `x` MUST be odd"},
 		"<Warning>\nHubs **MUST** sign.\n</Warning>":                     {"requirement must: Hubs MUST sign."},

@@ -23,7 +23,11 @@ func (p Phrase) statesBehavior(verb int, isOrder bool) bool {
 		return false
 	case modal == "will", modal == "won't":
 		return isConditional || !isDescriptive || reporting[t.Root]
-	case p.says(verb, "need", "not"):
+	case p.says(verb, "need", "not"), p.word(verb+1) == "to" && (p.word(verb-1) == "not" || p.says(verb-2, "not", "necessarily")):
+		return true
+	case t.Lower == "reads" && !isLinked, p.At(verb).Is(Copula) && p.says(action, "determined", "by"):
+		return true
+	case p.At(verb).Is(Copula) && (p.word(0) == "each" || p.word(0) == "every"):
 		return true
 	case modal == "may" && t.Lower == "used", isConditional && t.Lower == "used":
 		return true
@@ -33,6 +37,17 @@ func (p Phrase) statesBehavior(verb int, isOrder bool) bool {
 		return t.Is(Participle) || t.Lower == "able" || isConditional && p.At(0).Is(Subordinator)
 	}
 	return isConditional || p.At(verb).Is(Modal) || t.Is(Verb|VerbS) && t.Single != "include"
+}
+
+// advises reports whether a sentence under an informative heading still tells someone what to do or allows an action.
+func (p Phrase) advises(o Obligation) bool {
+	if p.isSubordinate(o.At) || p.comments(o.At) {
+		return false
+	}
+	if o.IsWeak {
+		return p.word(o.At) == "may" && p.word(o.End) != "be" && p.word(o.End) != "consist" && p.statesBehavior(o.At, false)
+	}
+	return !p.At(o.At).Is(Participle) && !describing[p.At(o.End).Root]
 }
 
 // describing holds the roots of verbs that tell what a thing is for, or where to read of it, and not what it does.
@@ -85,7 +100,7 @@ func (p Phrase) comments(verb int) bool {
 		switch word := p.word(i); {
 		case t.Aside:
 		case p.isHedge(i) && word != "was" && word != "were", i < verb && t.Is(Opinion) && p.find(i-2, i, Copula) >= 0, word == "because", word == "example",
-			i < 3 && (t.Single == "note" || word == "fact" || word == "many" || word == "most" || word == "effect" || word == "words"):
+			i < 3 && (t.Single == "note" || word == "fact" || word == "many" || word == "most" || word == "effect"):
 			return true
 		}
 	}

@@ -86,6 +86,8 @@ type Reading struct {
 	Term string
 	// IsEntry is set where the term is only a name in a table or list, and may be a common word elsewhere.
 	IsEntry bool
+	// Elaborates is set for a definition that adds to an earlier one of its term.
+	Elaborates bool
 	// Verb and Predicate are the tokens where the obligation or verb starts and ends. Verb is -1 if there is none.
 	Verb, Predicate int
 	Negated         bool
@@ -106,20 +108,22 @@ func (p Phrase) Classify(s Setting) Reading {
 	case p.isStory():
 		return Reading{Kind: graph.Requirement, Strength: Must, Confidence: 0.8, Verb: -1}
 	}
-	if (!isObliged || o.IsWeak || p.isSubordinate(o.At)) && !s.IsLabelled {
+	if (!isObliged || o.IsWeak || p.isSubordinate(o.At) || p.glosses(o)) && !s.IsLabelled {
 		if term, confidence := p.definedTerm(s); term != "" {
 			return Reading{Kind: graph.Definition, Confidence: confidence, Term: term, IsEntry: confidence == byRole, Verb: -1}
 		}
 	}
 	mayBehave := s.IsFormal && !s.IsPremise && s.Cue != Scenarios && s.Cue != Glossary
 	isAsked := s.IsLabelled || !s.IsFormal && s.Cue >= Requirements && s.Cue != Glossary
-	explains := !s.IsLabelled && (s.Cue == Informative || p.explains())
+	explains := !s.IsLabelled && (s.Cue == Informative || p.explains() && (!isObliged || p.word(o.At) != "recommends"))
 	if context.Confidence = 0.55; isObliged {
 		switch {
 		case !o.IsWeak && !s.IsFormal && !explains:
 			return p.rule(o, 0.85)
 		case !o.IsWeak && (!explains || o.Strength == Must && p.At(o.At).Is(Modal) && !p.isSubordinate(o.At)):
 			return p.rule(o, 0.65)
+		case s.IsFormal && s.Cue == Informative && !p.explains() && p.advises(o):
+			return p.rule(o, Implied)
 		case explains, s.Cue == Glossary:
 			return context
 		}
@@ -159,7 +163,10 @@ func (p Phrase) Classify(s Setting) Reading {
 	case s.Cue != Glossary && p.limitsValues(verb):
 		r.Kind = graph.Constraint
 	case mayBehave && p.statesBehavior(verb, isOrder):
-		r.Confidence = Implied
+		// "If it is full, the frame is not sent" tells an outcome, and forbids nothing.
+		if r.Confidence = Implied; o.Negated && p.word(0) == "if" && p.isPassive(verb) {
+			r.Kind = graph.Requirement
+		}
 	case s.IsFormal, s.Cue == Glossary:
 		return context
 	case p.At(verb).Is(Copula) && (p.word(verb+1) == "immutable" || p.word(verb+1) == "append-only"):
@@ -221,7 +228,7 @@ func (p Phrase) explains() bool {
 			return true
 		}
 	case "this", "that":
-		if p.At(1).Is(VerbS|Copula) || p.word(1) == "means" || p.word(1) == "helps" {
+		if p.At(1).Is(VerbS|Copula) && !p.says(1, "is", "to", "say") || p.word(1) == "means" || p.word(1) == "helps" {
 			return true
 		}
 	}
@@ -247,11 +254,14 @@ func (p Phrase) rule(o Obligation, confidence float64) Reading {
 	}
 	end := len(p.Tokens)
 	for i := max(o.End, 0); i < end; i++ {
-		if t := p.Tokens[i]; !t.Aside && (t.Is(Subordinator) || t.Is(Relative) && i > o.End+1 || p.word(i) == "so" || p.word(i) == ";") {
+		if t := p.Tokens[i]; !t.Aside && (t.Is(Subordinator) || t.Is(Relative) && i > o.End+1 || p.word(i) == "so" || p.word(i) == ";" || p.says(i, "in", "order", "to")) {
 			end = i
 		}
 	}
-	isBounded := false
+	isBounded := o.Strength != May && o.End > o.At && p.closesSet(o.End)
+	if word := p.word(o.End); o.Strength != May && (word == "avoid" || word == "refrain") {
+		restricts = true
+	}
 	for i := subject; i < end; i++ {
 		if p.Tokens[i].Aside {
 			continue
@@ -260,7 +270,7 @@ func (p Phrase) rule(o Obligation, confidence float64) Reading {
 		switch word := p.word(i); {
 		case (word == "always" || word == "never") && isNear, p.says(i, "at", "all", "times"), p.says(i, "at", "no", "time"):
 			r.Kind, r.Negated = graph.Invariant, r.Negated || word == "never"
-		case word == "only" && p.word(i-1) != "not" && i >= o.At-1, word == "no" && i > o.At && isNear && p.word(i+1) != "longer":
+		case word == "only" && p.word(i-1) != "not" && i >= o.At-1, word == "no" && i > o.At && isNear && !slices.Contains([]string{"longer", "effect", "meaning", "impact", "bearing"}, p.word(i+1)) && !p.says(i+1, "defined", "meaning"):
 			restricts = true
 		case o.Strength == May && p.Bound(i) == AtLeast:
 			// Leave to have more sets no bound.
@@ -276,73 +286,4 @@ func (p Phrase) rule(o Obligation, confidence float64) Reading {
 		r.Strength = Must
 	}
 	return r
-}
-
-// Side says how a number limits a value.
-type Side uint8
-
-// Sides.
-const (
-	Exactly Side = iota
-	AtMost
-	AtLeast
-	Between
-)
-
-// Bound returns the limit that the word at i sets on a number nearby.
-func (p Phrase) Bound(i int) Side {
-	counts := func(reach int) bool {
-		for k := i + 1; k <= i+reach; k++ {
-			if p.At(k).Class&Number != 0 {
-				return true
-			}
-		}
-		return false
-	}
-	side, holds := AtMost, false
-	switch word := p.word(i); word {
-	case "most":
-		holds = p.word(i-1) == "at"
-	case "least":
-		side, holds = AtLeast, p.word(i-1) == "at" && counts(2)
-	case "maximum", "max", "limit", "limits", "rate-limit", "rate-limits", "rate-limited", "caps":
-		holds = counts(7)
-	case "minimum", "min":
-		side, holds = AtLeast, counts(7)
-	case "limited", "restricted", "capped":
-		holds = p.word(i+1) == "to" || p.word(i+1) == "at"
-	case "within", "under", "below", "<", "≤":
-		holds = counts(2)
-	case "up":
-		holds = p.word(i+1) == "to" && counts(2)
-	case "less", "fewer", "shorter", "smaller", "lower":
-		holds = p.word(i+1) == "than" && counts(5) || p.isOrEqual(i) || p.word(i-1) == "or" && p.find(i-3, i, Number) >= 0
-	case "more", "greater", "longer", "larger", "higher", "later":
-		side, holds = AtLeast, p.word(i+1) == "than" && counts(5) || p.isOrEqual(i)
-		if p.word(i-1) == "no" {
-			side = AtMost
-		}
-	case "exceed", "exceeds", "above", ">", "≥":
-		side, holds = AtLeast, counts(2) && p.word(i-1) != "-"
-	case "between", "range":
-		side, holds = Between, counts(2)
-	}
-	if !holds {
-		return Exactly
-	}
-	return side
-}
-
-func (p Phrase) isOrEqual(i int) bool {
-	return p.says(i+1, "or", "equal") || p.says(i+1, "than", "or", "equal")
-}
-
-// IsLimit reports whether a column's name and a cell, or the cell alone, start by setting a bound.
-func (p Phrase) IsLimit() bool {
-	for i := range min(len(p.Tokens), 5) {
-		if p.Bound(i) != Exactly {
-			return true
-		}
-	}
-	return false
 }

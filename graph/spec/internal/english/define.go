@@ -75,9 +75,15 @@ func (p Phrase) definedTerm(s Setting) (term string, confidence float64) {
 		case p.At(i-1).Quoted && (p.says(i, "consists", "of") || p.says(i, "is", "one") && p.At(i+2).Is(Relative|Subordinator)):
 			return p.term(start, i), 0.8
 		case s.IsFormal && s.Cue != Informative && p.givesRole(start, i):
-			return p.term(start, i), byRole
+			return p.roleName(start, i), byRole
+		case s.IsFormal && p.says(i, "uniquely", "identifies"):
+			return p.roleName(start, i), byRole
 		case word == "is" || word == "are":
 			if term = p.term(start, i); term != "" && p.namesClass(start, i, s) {
+				if s.IsFormal && s.Cue != Glossary && p.says(i, "are", "the") && !p.At(i-1).Code && !p.At(i-1).Quoted {
+					// Such a passing account must not displace the glossary's.
+					return term, byRole
+				}
 				return term, 0.8
 			}
 			return p.calledTerm(), 0.7
@@ -109,10 +115,52 @@ func (p Phrase) givesRole(start, i int) bool {
 	switch p.word(i) {
 	case "is":
 		return p.word(i+1) == "for" || p.word(start) == "a" && p.says(i+1, "responsible", "for")
+	case "defines", "provides", "exposes", "offers":
+		at := i + 1
+		if p.At(at).Is(Article) || p.word(at) == "further" {
+			at++
+		}
+		noun, next := p.word(at), p.word(at+1)
+		return (noun == "means" || noun == "mechanism" || noun == "way") && (next == "of" || next == "for" || next == "to")
 	case "identifies", "indicates", "specifies":
 		return p.At(i-1).Code || p.At(start).Is(Article) && p.word(start) != "the"
 	}
 	return false
+}
+
+// roleName returns the name in a subject: its code, as in "the hub's `stop` function", or else all of it.
+func (p Phrase) roleName(start, verb int) string {
+	from := verb - 1
+	for from > start && p.At(from-1).Code {
+		from--
+	}
+	if from < verb-1 && !p.At(verb-1).Code && verb-start <= longestTerm+2 && p.find(start+1, from, Common) < 0 {
+		return unquote.Replace(p.Text[p.Tokens[from].Start:p.Tokens[verb-2].End])
+	}
+	return p.term(start, verb)
+}
+
+// glosses reports whether the obligation only describes a name, as in "`<n>` is the size the hub should use".
+func (p Phrase) glosses(o Obligation) bool {
+	copula := p.find(0, o.At, Copula)
+	return copula > 0 && !p.At(0).Is(Subordinator) && p.At(copula-1).Code && p.word(copula+1) == "the" && p.At(o.At).Is(Modal) &&
+		p.find(copula+2, o.At, Article) >= 0 && p.find(copula, o.At, Mark|Subordinator) < 0 &&
+		!slices.ContainsFunc(p.Tokens[copula:o.At], func(t Token) bool { return t.Lower == "and" || t.Lower == "but" || t.Lower == "so" })
+}
+
+// SaysMoreOf reports whether a later sentence of a glossary's entry says more of what the term is.
+func (p Phrase) SaysMoreOf(term Phrase) bool {
+	verb := p.MainVerb()
+	if verb < 1 || verb > longestTerm || p.explains() || p.comments(verb) || p.At(verb).Is(Modal) && p.word(verb) != "will" {
+		return false
+	}
+	switch p.word(verb + 1) {
+	case "defined", "described", "specified", "explained", "listed":
+		// It only says where to read on.
+		return false
+	}
+	return verb == 1 && (p.word(0) == "it" || p.word(0) == "they") ||
+		p.At(verb-1).Single == term.At(len(term.Tokens)-1).Single && p.find(0, verb, Preposition|Mark) < 0
 }
 
 // namesClass tells "a task is a unit of work" from "the default is the first one" and "speed is a concern".
@@ -129,6 +177,9 @@ func (p Phrase) namesClass(start, copula int, s Setting) bool {
 		return false
 	case next.Is(Article) && p.At(copula+2).Is(Opinion) && !isMarked && (p.word(start) == "the" || !p.At(start).Is(Article) && s.IsFormal):
 		return false
+	case p.says(copula, "are", "the") && start == copula-1 && subject.Single != subject.Lower:
+		// "Relays are the link between hubs", but not "Relays are the best choice".
+		return isExplained && !p.At(copula+2).Is(Opinion|Common) && p.find(copula+3, copula+6, Relative|Preposition) >= 0
 	case p.word(copula) == "are":
 		return isMarked && isExplained || !next.Is(Common) && p.word(start) != "the" && p.At(copula+1).Single != next.Lower && p.At(copula+2).Is(Relative|Preposition)
 	case p.At(start).Is(Article) && p.word(start) != "the":

@@ -51,9 +51,9 @@ func init() {
 		Common | Adverb:               "also then only always never still just not otherwise further instead again already first now therefore thus however",
 		Common:                        "and or but be been being was were has have had do does did so other more most less least same following e.g i.e etc very own s would could might here above below use used using uses required recommended optional",
 		Number:                        "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty ninety hundred thousand million twice",
-		Hedge:                         "might could would typically usually often generally probably perhaps currently historically previously sometimes commonly frequently likely was were today",
+		Hedge:                         "might could would typically usually often generally probably perhaps currently historically previously sometimes commonly frequently likely reasonably was were today",
 		Opinion:                       "good bad best better worse ideal great useful helpful handy convenient difficult hard easy easier tricky messy important normal common popular primary main sole big huge hugely very meaningful significant possible necessary",
-		obliging:                      "has have need needs important essential required mandatory recommended encouraged optional allowed permitted able forbidden prohibited disallowed discouraged",
+		obliging:                      "has have need needs important essential required mandatory recommended encouraged optional allowed permitted able forbidden prohibited disallowed discouraged free unacceptable responsibility recommends",
 		Participle:                    "sent kept shown written built made held given taken set read run put hidden done known chosen paid sold told split reset drawn thrown bound left lost found",
 		Verb: `abort accept acknowledge add adhere alert allocate allow append apply approve archive ask assign attach authenticate authorize
 			become begin belong bill block browse build cache calculate call cancel capture carry change charge check choose clear close collect come

@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Strengths of an obligation.
 const (
@@ -25,7 +28,7 @@ type Obligation struct {
 func (p Phrase) obligationAt(i int) Obligation {
 	t := p.Tokens[i]
 	o := Obligation{At: i, End: i + 1, IsKeyword: t.IsUpper}
-	if t.Code || t.Quoted && !p.isInLongQuote(i) {
+	if t.Code || t.Quoted && !p.isInLongQuote(i) || t.IsUpper && p.isMentioned(i) {
 		return o
 	}
 	before := i - 1
@@ -61,6 +64,25 @@ func (p Phrase) obligationAt(i int) Obligation {
 		return o
 	case "important", "essential":
 		if o.IsKeyword = false; isPredicate && !isDenied && p.word(i+1) == "that" {
+			o.Strength = Should
+		}
+		return o
+	case "free", "unacceptable", "responsibility":
+		// "Is free to", "is unacceptable to", "is the responsibility of", "is your responsibility to".
+		switch o.IsKeyword = false; {
+		case t.Lower == "responsibility":
+			if p.At(i-1).Is(Determiner) && p.At(i-2).Is(Copula) && p.word(i-1) != "a" && p.word(i-1) != "no" {
+				o.Strength = Must
+			}
+		case !isPredicate || isDenied || p.word(i+1) != "to":
+		case t.Lower == "free":
+			o.Strength = May
+		default:
+			o.Strength, o.Negated = Must, true
+		}
+		return o
+	case "recommends":
+		if o.IsKeyword = false; p.word(i+1) == "that" {
 			o.Strength = Should
 		}
 		return o
@@ -102,6 +124,22 @@ func (p Phrase) adjective(o Obligation, isDenied bool) Obligation {
 	return o
 }
 
+// isMentioned reports whether a key word is spoken of, as in "the word MUST" and "the meaning of OPTIONAL".
+func (p Phrase) isMentioned(i int) bool {
+	next := p.At(i + 1)
+	if next.Lower == "not" {
+		next = p.At(i + 2)
+	}
+	switch p.At(i - 1).Single {
+	case "word", "keyword", "term":
+		// Not "the term MUST be short".
+		return p.word(i-2) == "the" && (next.Is(Copula|VerbS) || next.Lower == "means" || next.Lower == ".")
+	case "of":
+		return slices.Contains([]string{"definition", "meaning", "sense", "use"}, p.At(i-2).Single) && (next.Lower == "" || next.Is(Mark|Copula|Preposition))
+	}
+	return false
+}
+
 // isInLongQuote tells a rule that is quoted whole from a key word that is only named.
 func (p Phrase) isInLongQuote(i int) bool {
 	isProse := func(t Token) bool { return t.Quoted && !t.IsUpper && t.Class&Mark == 0 }
@@ -117,6 +155,8 @@ func (p Phrase) isSubordinate(i int) bool {
 	for k := i - 1; k >= max(0, i-reach); k-- {
 		switch t := p.Tokens[k]; {
 		case t.Aside:
+		case t.Is(Relative) && t.Lower == "that" && p.At(k-1).Is(Preposition) && p.At(k+1).IsTopic(), t.Is(Subordinator) && p.At(k-1).Is(Article):
+			// "To that room" and "a before hook" open no clause.
 		case t.Is(Mark) && t.Lower != "/", t.Is(Copula | Modal), p.word(k) == "then":
 			return false
 		case t.Is(VerbS|Participle) && k < i-1 && p.At(k-1).Is(Relative), t.Is(Verb) && p.At(k-1).Is(Relative):
@@ -217,6 +257,9 @@ func (p Phrase) unknownVerb(start int) int {
 
 // MainClause returns the first token after an opening condition or adverb.
 func (p Phrase) MainClause() int {
+	if p.says(0, "that", "is", "to", "say", ",") {
+		return 5
+	}
 	if !p.At(0).Is(Subordinator|Preposition|Adverb) && p.word(0) != "given" {
 		return 0
 	}

@@ -46,7 +46,7 @@ func Definitions(all []Statement, reaches func(definer, user int) bool) (edges [
 	// The terms are a trie, whose nodes are numbered from 1.
 	steps, terms := map[[2]int32]int32{}, map[int32]*term{}
 	for i := range all {
-		if all[i].Kind != graph.Definition || all[i].IsEntry || len(all[i].Name.Tokens) == 0 {
+		if all[i].Kind != graph.Definition || all[i].IsEntry || all[i].Elaborates || len(all[i].Name.Tokens) == 0 {
 			continue
 		}
 		node := int32(0)
