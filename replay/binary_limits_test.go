@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"runtime"
 	"strings"
 	"testing"
@@ -78,7 +79,7 @@ func TestHostileFramesStayInBoundedMemory(t *testing.T) {
 	base := []byte(strings.Repeat("1 ", 5000))
 	small, huge, delta := frameHeader{Size: size}, frameHeader{Size: hugeSize}, frameHeader{Size: size, Base: base}
 	ops := func(ops string) []byte { return storedStream(opsKind, noSegments+ops) }
-	many, long := varint(1<<62), storedStream(textKind, strings.Repeat("x", 50_000)+"\x00"+strings.Repeat("\x00", 999))
+	many, long := string(binary.AppendUvarint(nil, 1<<62)), storedStream(textKind, strings.Repeat("x", 50_000)+"\x00"+strings.Repeat("\x00", 999))
 	for name, c := range map[string]struct {
 		frame []byte
 		code  schemas.Code

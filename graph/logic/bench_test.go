@@ -1,3 +1,6 @@
+// The peer, rudd, does not compile for 32 bits.
+//go:build amd64 || arm64
+
 package logic
 
 import (
