@@ -50,6 +50,10 @@ func (q *query) list(ctx context.Context) (*listing, error) {
 		}
 		// The go command would ignore this go.mod if the folder were its temporary one.
 		config.Env = append(config.Env, "TMPDIR="+scratch, "TMP="+scratch)
+		// Nor does it take an overlay in its module cache. A loose folder needs no module from there, unless Go itself is one.
+		if cache := resolve(q.dir, q.tool.settings["GOMODCACHE"]); isBelow(q.dir, cache) && !isBelow(resolve(q.dir, q.tool.stdDir()), cache) {
+			config.Env = append(config.Env, "GOMODCACHE="+filepath.Join(scratch, "modules"))
+		}
 		config.Overlay = map[string][]byte{filepath.Join(q.dir, "go.mod"): []byte(text)}
 	}
 	roots, err := packages.Load(config, q.patterns...)

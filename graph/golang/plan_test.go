@@ -160,3 +160,9 @@ func TestEnvironment(t *testing.T) {
 		t.Errorf("without go: %v", err)
 	}
 }
+
+func TestFolderWithoutGoModInTheModuleCache(t *testing.T) {
+	cache := write(t, t.TempDir(), "-- example.com/old@v1.0.0/a.go --\npackage old\nfunc A() {}\n")
+	t.Setenv("GOMODCACHE", cache)
+	equal(t, ownIDs(load(t, Options{}, filepath.Join(cache, "example.com", "old@v1.0.0"))), "local local.A")
+}
