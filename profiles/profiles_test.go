@@ -131,6 +131,22 @@ func TestRootsAreRecordedInFull(t *testing.T) {
 	}
 }
 
+func TestRootsMayBeSpelledAsInTheCode(t *testing.T) {
+	g := shop(t, func(n nodes) {
+		n["cart"] = &graph.Node{ID: "cart", Kind: graph.Type, Name: "Basket", Parent: "shop"}
+		n["cart.Sum"] = &graph.Node{ID: "cart.Sum", Kind: graph.Method, Name: "Sum", Parent: "cart"}
+	})
+	for root, want := range map[string]string{
+		"(*Item[T]).Take": "shop.Item.Take", "Item[K, []V].Take": "shop.Item.Take", "clamp[...]": "shop.clamp",
+		"shop.Basket": "cart", "Basket.Sum": "cart.Sum", "(*shop.Basket).Sum": "cart.Sum",
+		"Item.Sum": "", "asket.Sum": "",
+	} {
+		if view, err := profiles.Project(g, profiles.Query{Roots: []string{root}}, profiles.Options{}); view.Binding.Root != want {
+			t.Errorf("%s: got %q and %v, want %q", root, view.Binding.Root, err, want)
+		}
+	}
+}
+
 func TestBadQueries(t *testing.T) {
 	for _, c := range []struct {
 		q    profiles.Query

@@ -29,11 +29,23 @@ func resolveRoots(g *graph.Graph, roots []string) (ids []string, err error) {
 			if near := nearest(g, root); len(near) > 0 {
 				cause += "; the nearest are: " + listIDs(idsOf(near))
 			}
-			return nil, refuse(schemas.CodeUnknownRoot, "%s", cause)
+			return nil, refuse(schemas.CodeUnknownRoot, "%s%s", cause, syntaxHint(g))
 		}
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil
+}
+
+// syntaxHint names the first syntax error, since it may have cost the graph a declaration.
+func syntaxHint(g *graph.Graph) string {
+	for i := range g.Nodes {
+		for _, d := range g.Nodes[i].Diagnostics {
+			if d.Code == "go-syntax" {
+				return fmt.Sprintf("; a syntax error in %.200q, line %d, may hide it", d.File, d.Line)
+			}
+		}
+	}
+	return ""
 }
 
 // isHandle reports whether text starts like a handle of Pith's text or a reference of Semaprax's.
@@ -43,24 +55,25 @@ func isHandle(text string) bool {
 }
 
 // named returns the node with an ID, or else those with that alias, or else those
-// whose name or the end of whose ID it is. External nodes count only if no other does.
+// whose name or the end of whose ID it is, or would be without a pin. External nodes count only if no other does.
 func named(g *graph.Graph, text string) []*graph.Node {
 	if n := g.Node(text); n != nil {
 		return []*graph.Node{n}
 	}
-	// Go's own tools write a method as (*Client).Do.
-	short := strings.NewReplacer("(*", "", "(", "", ")", "").Replace(text)
-	var tiers [3][]*graph.Node
+	short := withoutGoSyntax(text)
+	var tiers [4][]*graph.Node
 	for i := range g.Nodes {
 		n := &g.Nodes[i]
-		before, isEnd := strings.CutSuffix(n.ID, short)
 		switch {
 		case short == "":
 		case slices.Contains(n.Aliases, text):
 			tiers[0] = append(tiers[0], n)
-		case n.Name != text && (!isEnd || before != "" && !strings.ContainsAny(before[len(before)-1:], "./#:")):
+		case n.Name != text && !endsIn(n.ID, short):
+			if n.Name != "" && endsIn(short, n.Name) && endsIn(unpinnedID(g, n), short) {
+				tiers[2] = append(tiers[2], n)
+			}
 		case n.External:
-			tiers[2] = append(tiers[2], n)
+			tiers[3] = append(tiers[3], n)
 		default:
 			tiers[1] = append(tiers[1], n)
 		}
@@ -71,6 +84,32 @@ func named(g *graph.Graph, text string) []*graph.Node {
 		}
 	}
 	return nil
+}
+
+// withoutGoSyntax turns (*Set[T]).Add, as Go's own tools write a method, into Set.Add.
+func withoutGoSyntax(text string) string {
+	if open, end := strings.Index(text, "["), strings.LastIndex(text, "]"); 0 < open && open < end {
+		text = text[:open] + text[end+1:]
+	}
+	return strings.NewReplacer("(*", "", "(", "", ")", "").Replace(text)
+}
+
+// endsIn reports whether the last parts of an ID are short.
+func endsIn(id, short string) bool {
+	before, found := strings.CutSuffix(id, short)
+	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], "./#:"))
+}
+
+// unpinnedID returns a declaration's package, type and name, which a pinned ID does not show.
+func unpinnedID(g *graph.Graph, n *graph.Node) string {
+	name, parent := n.Name, g.Node(n.Parent)
+	if parent != nil && parent.Kind == graph.Type {
+		name, parent = parent.Name+"."+name, g.Node(parent.Parent)
+	}
+	if parent != nil && parent.Kind == graph.Package {
+		return parent.ID + "." + name
+	}
+	return name
 }
 
 // nearest returns the nodes whose IDs end most like a text, then those that match its words.
