@@ -56,7 +56,16 @@ func candidateDiff(before, after *graph.Graph) (builder, int) {
 			keep(all.Removed, &room, &rest, ofEntry), keep(all.Added, &room, &rest, ofEntry),
 			keep(all.Callers, &room, &rest, itself), keep(all.Tests, &room, &rest, itself),
 		}
-		return diffView{h, lists, omit(rest, listed, itself)}
+		// A node that changed may also be an affected caller or test.
+		items, seen := len(rest), map[string]bool{}
+		rest = slices.DeleteFunc(rest, func(id string) bool {
+			isRepeat := seen[id]
+			seen[id] = true
+			return isRepeat
+		})
+		left := omit(rest, listed, itself)
+		left.Nodes = items
+		return diffView{h, lists, left}
 	}, all.len()
 }
 

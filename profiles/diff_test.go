@@ -79,6 +79,63 @@ func TestDiff(t *testing.T) {
 	}
 }
 
+func TestUnitsAndBoundsBelongToTheirNumbers(t *testing.T) {
+	stating := func(words string) *graph.Graph {
+		return shop(t, func(n nodes) { n["REQ-1"].Statement = "Keep stock " + words + "." })
+	}
+	for _, c := range [][3]string{
+		{"for 30 days", "for 30 years", "meaning-changed number"},
+		{"at most 3 times", "at least 3 times", "meaning-changed number"},
+		{"no more than 3 times", "no fewer than 3 times", "meaning-changed number"},
+		{"for sixty days", "for ninety days", "meaning-changed number"},
+		{"for twenty-one days", "for twenty-two days", "meaning-changed number"},
+		{"for 5 s", "for 5 seconds", "reworded"},
+		{"within 5 days", "for at most 5 days", "reworded"},
+		{"for 5 days", "for 5 whole days", "reworded"},
+	} {
+		if got := summary(t, stating(c[0]), stating(c[1])); !strings.HasPrefix(got, "changed REQ-1 "+c[2]+" statement") {
+			t.Errorf("%q: got %s", c, got)
+		}
+	}
+}
+
+func TestContainersAreRenamedWithTheirMembers(t *testing.T) {
+	holding := func(id, name string, kind graph.Kind, members ...string) *graph.Graph {
+		return shop(t, func(n nodes) {
+			n[id] = &graph.Node{ID: id, Kind: kind, Name: name}
+			for _, member := range members {
+				// The fingerprint of one that mentions a neighbour depends on the package.
+				fingerprint := strings.Replace(member, "User", id, 1)
+				n[id+member] = &graph.Node{ID: id + "." + member, Kind: graph.Function, Name: member, Parent: id, Fingerprint: fingerprint}
+			}
+		})
+	}
+	for want, sides := range map[string][2]*graph.Graph{
+		"renamed a b name; renamed a.Leaf b.Leaf; renamed a.User b.User": {
+			holding("a", "a", graph.Package, "Leaf", "User"), holding("b", "b", graph.Package, "Leaf", "User"),
+		},
+		"renamed m m/v2; renamed m.User m/v2.User": {holding("m", "m", graph.Package, "User"), holding("m/v2", "m", graph.Package, "User")},
+		"renamed a b name; renamed a.Leaf b.Leaf":  {holding("a", "a", graph.Section, "Leaf"), holding("b", "b", graph.Section, "Leaf")},
+		"renamed a.Leaf b.Leaf parent; removed a a.W a.X; added b": {
+			holding("a", "main", graph.Package, "Leaf", "W", "X"), holding("b", "main", graph.Package, "Leaf"),
+		},
+	} {
+		if got := summary(t, sides[0], sides[1]); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestACutDiffListsEachIDOnce(t *testing.T) {
+	after := shop(t, func(n nodes) {
+		n["shop.Take"].Doc, n["shop.clamp"].Doc, n["shop.Sell"].Doc = strings.Repeat("Takes stock. ", 400), "", strings.Repeat("Sells. ", 400)
+	})
+	v := parse(t, project(t, after, profiles.Query{Budget: 600}, profiles.Options{Against: shop(t, nil)}))
+	if got := strings.Join(v.Omitted.Nearest, " "); got != "shop.Sell shop.Take shop.clamp shop.TestSell" || v.Omitted.Nodes != 6 {
+		t.Errorf("got %s of %d", got, v.Omitted.Nodes)
+	}
+}
+
 func TestConditionsAreClassed(t *testing.T) {
 	requiring := func(conditions string) *graph.Graph {
 		return shop(t, func(n nodes) {

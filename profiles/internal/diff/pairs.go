@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/profiles/internal/match"
@@ -34,12 +33,19 @@ func pairUp(before, after *graph.Graph) *pairing {
 			p.added = append(p.added, now)
 		}
 	}
+	p.pairBy(func(n *graph.Node, _ string) string {
+		if n.Kind != graph.Package || n.Name == "main" {
+			return ""
+		}
+		return n.Name
+	})
 	// Members follow a parent that was paired in an earlier round.
 	for range 3 {
 		p.pairBy(func(n *graph.Node, _ string) string { return n.Statement })
 		p.pairBy(func(n *graph.Node, parent string) string { return both(parent, n.Name, string(n.Kind)) })
 		p.pairBy(func(n *graph.Node, parent string) string { return both(n.Fingerprint, parent, string(n.Kind)) })
 		p.pairBy(func(n *graph.Node, _ string) string { return both(n.Fingerprint, n.Name, string(n.Kind)) })
+		p.pairContainers(before, after)
 	}
 	p.pairBy(func(n *graph.Node, _ string) string { return n.Anchor })
 	p.pairRewordings()
@@ -78,6 +84,47 @@ func (p *pairing) pairBy(key func(n *graph.Node, parent string) string) {
 		}
 	}
 	p.accept(pairs)
+}
+
+// pairContainers pairs a removed and an added package or section if a member went
+// from one to the other, and at least half the members of each have a namesake in the other.
+func (p *pairing) pairContainers(before, after *graph.Graph) {
+	old, now := membersOf(p.removed, before), membersOf(p.added, after)
+	var pairs [][2]*graph.Node
+	tried := map[[2]string]bool{}
+	// The order of the pairs so far depends on maps.
+	slices.SortFunc(p.pairs, func(a, b [2]*graph.Node) int { return cmp.Compare(a[0].ID, b[0].ID) })
+	for _, member := range p.pairs {
+		from, to := member[0].Parent, member[1].Parent
+		if old[from] == nil || now[to] == nil || tried[[2]string{from, to}] {
+			continue
+		}
+		tried[[2]string{from, to}] = true
+		shared := len(old[from]) - len(without(old[from], now[to]))
+		if a, b := before.Node(from), after.Node(to); a.Kind == b.Kind && 2*shared >= max(len(old[from]), len(now[to])) {
+			pairs = append(pairs, [2]*graph.Node{a, b})
+		}
+	}
+	p.accept(pairs)
+}
+
+// membersOf returns the sorted names or statements that each package or section among nodes holds.
+func membersOf(nodes []*graph.Node, g *graph.Graph) map[string][]string {
+	members := map[string][]string{}
+	for _, n := range nodes {
+		if n.Kind == graph.Package || n.Kind == graph.Section {
+			members[n.ID] = []string{}
+		}
+	}
+	for i := range g.Nodes {
+		if n := &g.Nodes[i]; members[n.Parent] != nil {
+			members[n.Parent] = append(members[n.Parent], cmp.Or(n.Statement, n.Name))
+		}
+	}
+	for _, names := range members {
+		slices.Sort(names)
+	}
+	return members
 }
 
 // accept takes each pair whose nodes are both still free.
@@ -148,34 +195,4 @@ func without(a, b []string) []string {
 		_, found := slices.BinarySearch(b, s)
 		return found
 	})
-}
-
-var numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve twenty thirty hundred thousand million once twice")
-
-// changeOfMeaning names what a rewording changed, of strength, numbers and negation.
-func changeOfMeaning(old, now *graph.Node) (what []string) {
-	read := func(statement string) (numbers []string, negations int) {
-		for word := range strings.FieldsSeq(strings.ToLower(statement)) {
-			switch word = strings.Trim(word, ".,;:()\"'`"); {
-			case strings.ContainsAny(word, "0123456789"), slices.Contains(numberWords, word):
-				numbers = append(numbers, word)
-			case strings.HasSuffix(word, "n't"), strings.HasSuffix(word, "n’t"),
-				slices.Contains([]string{"not", "no", "never", "cannot", "none", "neither", "without", "forbidden", "prohibited"}, word):
-				negations++
-			}
-		}
-		return numbers, negations
-	}
-	oldNumbers, oldNegations := read(old.Statement)
-	newNumbers, newNegations := read(now.Statement)
-	if old.Strength != now.Strength {
-		what = append(what, "strength")
-	}
-	if !slices.Equal(oldNumbers, newNumbers) {
-		what = append(what, "number")
-	}
-	if oldNegations != newNegations {
-		what = append(what, "negation")
-	}
-	return what
 }
