@@ -79,8 +79,10 @@ func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) err
 		return refuse(schemas.CodeCannotRemake, "this release has no profile %.80q", profile)
 	case recorded.Version > version:
 		return refuse(schemas.CodeCannotRemake, "the view is of version %d of %s, and this release has version %d", recorded.Version, profile, version)
-	case (profile == CandidateDiff) != (against != nil):
-		return refuse(schemas.CodeBadQuery, "a candidate-diff, and no other view, is verified with a source to compare against")
+	case profile == CandidateDiff && against == nil:
+		return refuse(schemas.CodeBadQuery, "verifying a candidate-diff also needs the older source that it was made against")
+	case profile != CandidateDiff && against != nil:
+		return refuse(schemas.CodeBadQuery, "the view is a %s, and only a candidate-diff is verified against an older source", profile)
 	}
 	current := newHead(g, Query{}, against).Origins
 	for _, then := range recorded.Origins {

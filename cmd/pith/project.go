@@ -53,7 +53,7 @@ func projectCommand(term *console) *cobra.Command {
 
 The profile is task-context if there is a --root or a --goal, candidate-diff if
 there is --against, and otherwise full-graph. 'pith graph --help' lists sources.`,
-		Example: `  pith project . --root Encode --budget 4000
+		Example: `  pith project . --root codec.Encode --budget 4000
   pith project net/http --goal "limit the size of request headers"
   pith project net/http --profile api-surface
   pith project new/ --against old/ -e json`,
@@ -74,6 +74,13 @@ there is --against, and otherwise full-graph. 'pith graph --help' lists sources.
 		if err := detach.check(opts.Encoding, *out); err != nil {
 			return err
 		}
+		if *stats && opts.Encoding == profiles.JSON {
+			return misuse("--stats compares a view with its projection, and -e json makes none; use 'pith count'")
+		}
+		// An unset shell variable would otherwise select the whole graph.
+		if command.Flags().Changed("goal") && q.Goal == "" && len(q.Roots) == 0 {
+			return misuse("--goal is empty")
+		}
 		g, err := sources.load(command.Context(), term, args)
 		if err != nil {
 			return err
@@ -91,6 +98,10 @@ there is --against, and otherwise full-graph. 'pith graph --help' lists sources.
 			return err
 		}
 		if opts.Encoding == profiles.JSON {
+			// This holds the view to the limits, as encoding it would.
+			if _, err := codec.Minify(view.JSON, *sources.limits); err != nil {
+				return err
+			}
 			return term.write(*out, append(view.JSON, '\n'))
 		}
 		opts.Binding, opts.Limits = view.Binding, *sources.limits
@@ -102,7 +113,9 @@ there is --against, and otherwise full-graph. 'pith graph --help' lists sources.
 		if err == nil {
 			err = detach.write(term, *out, result)
 		}
-		term.tell(notes)
+		if err == nil {
+			term.tell(notes)
+		}
 		return err
 	})
 	return command

@@ -61,6 +61,10 @@ func (o originFlags) check(ctx context.Context, term *console, view profiles.Vie
 	}
 	recorded, reader := profiles.BuildOf(view.JSON), *o.sourceFlags
 	reader.build = graph.Build{GOOS: cmp.Or(o.build.GOOS, recorded.GOOS), GOARCH: cmp.Or(o.build.GOARCH, recorded.GOARCH), Tags: cmp.Or(o.build.Tags, recorded.Tags)}
+	if recorded.Go != "" && reader.build.Tags == "" {
+		// This is an empty list, where no list at all would mean the tags of GOFLAGS.
+		reader.build.Tags = ","
+	}
 	g, err := reader.load(ctx, term, o.sources)
 	if err != nil {
 		return err
