@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/replay/internal/grow"
+	"github.com/pith/pith/replay/internal/nesting"
 	"github.com/pith/pith/schemas"
 )
 
@@ -112,31 +113,11 @@ func (d *decoder) repeat(c *column, earlier span, room int) (isString bool) {
 	text := d.out[earlier.start:earlier.end]
 	if isString = text[0] == '"'; isString {
 		c.string = span{earlier.start + 1, earlier.end - 1}
-	} else if len(text) > 2*room && nesting(text) > room {
+	} else if len(text) > 2*room && nesting.Depth(text) > room {
 		d.tooDeep()
 	}
 	d.write(text)
 	return isString
-}
-
-// nesting returns the depth of a value in canonical form.
-func nesting(text []byte) (deepest int) {
-	depth, inString := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == '[' || c == '{':
-			depth++
-			deepest = max(deepest, depth)
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return deepest
 }
 
 func (d *decoder) tooDeep() {

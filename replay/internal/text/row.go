@@ -3,6 +3,7 @@ package text
 import (
 	"math"
 
+	"github.com/pith/pith/replay/internal/nesting"
 	"github.com/pith/pith/schemas"
 )
 
@@ -164,7 +165,7 @@ func (d *decoder) derive(f *field, base, p, depth int) {
 		d.refuseSource(f, p, "is absent")
 	case f.kind == copied:
 		d.room(p, len(value))
-		d.reach(p, depth+height(value))
+		d.reach(p, depth+nesting.Depth(value))
 		d.out = append(d.out, value...)
 		return
 	case value[0] == '"':
@@ -178,28 +179,6 @@ func (d *decoder) derive(f *field, base, p, depth int) {
 	d.out = append(d.out, value...)
 	d.out = append(d.out, f.after.of(d.snippets)...)
 	d.out = append(d.out, '"')
-}
-
-// height returns how deep a canonical value nests.
-func height(value []byte) (deepest int) {
-	if value[0] != '[' && value[0] != '{' {
-		return 0
-	}
-	for i, depth, quoted := 0, 0, false; i < len(value); i++ {
-		switch c := value[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-			deepest = max(deepest, depth)
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return deepest
 }
 
 func (d *decoder) refuseSource(f *field, p int, fault string) {
