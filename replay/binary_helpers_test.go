@@ -65,8 +65,8 @@ func storedStream(kind byte, data string) []byte {
 	return append([]byte{kind, 0, 0}, varint(len(data))+data...)
 }
 
-func zstdStream(kind byte, size int, stored string) []byte {
-	return append([]byte{kind, 1, 0}, varint(size)+varint(len(stored))+stored...)
+func zstdStream(kind byte, size uint64, stored string) []byte {
+	return append(binary.AppendUvarint([]byte{kind, 1, 0}, size), varint(len(stored))+stored...)
 }
 
 func encodeFrame(t testing.TB, view string, opts codec.Options) []byte {
