@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux && (amd64 || arm64)
 
 package bench_test
 
@@ -64,7 +64,7 @@ func (s shape) write(b *testing.B, path string, size int) {
 
 // cost returns the least processor time of three runs, and the most memory.
 func cost(b *testing.B, program string, args ...string) (spent time.Duration, peak int64) {
-	for round := range 1 {
+	for round := range 3 {
 		command := exec.CommandContext(b.Context(), program, args...)
 		if output, err := command.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %v\n%s", args, err, output)

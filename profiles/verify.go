@@ -77,7 +77,7 @@ func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) err
 		return refuse(schemas.CodeCannotRemake, "the projection names no profile, so no source can be said to give it")
 	case !slices.Contains(All(), profile):
 		return refuse(schemas.CodeCannotRemake, "this release has no profile %.80q", profile)
-	case recorded.Version > version:
+	case recorded.Version != 0 && recorded.Version != version:
 		return refuse(schemas.CodeCannotRemake, "the view is of version %d of %s, and this release has version %d", recorded.Version, profile, version)
 	case profile == CandidateDiff && against == nil:
 		return refuse(schemas.CodeBadQuery, "verifying a candidate-diff also needs the older source that it was made against")
