@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/fxamacker/cbor/v2"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/pith/pith/codec/internal/source"
 	"github.com/pith/pith/schemas"
@@ -152,7 +151,7 @@ func (e *Encoder) pack(kind, viewSize int) error {
 		return err
 	}
 	e.packed[kind] = compressor.EncodeAll(raw, e.packed[kind])
-	pool.Put(compressor)
+	pool.put(compressor)
 	return nil
 }
 
@@ -163,27 +162,4 @@ func looksRegular(raw []byte) bool {
 		counts[b]++
 	}
 	return slices.Max(counts[:]) > 8+len(raw)/96
-}
-
-type compressors struct {
-	sync.Pool
-	level zstd.EncoderLevel
-}
-
-var (
-	usualCompressors    = compressors{level: zstd.SpeedBetterCompression}
-	thoroughCompressors = compressors{level: zstd.SpeedBestCompression}
-)
-
-func (c *compressors) get() (*zstd.Encoder, error) {
-	if compressor, ok := c.Get().(*zstd.Encoder); ok {
-		return compressor, nil
-	}
-	// The digest makes a checksum needless.
-	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(c.level), zstd.WithEncoderConcurrency(1),
-		zstd.WithEncoderCRC(false), zstd.WithAllLitEntropyCompression(true), zstd.WithWindowSize(4<<20), zstd.WithLowerEncoderMem(true))
-	if err != nil {
-		return nil, fmt.Errorf("starting zstd: %w", err)
-	}
-	return compressor, nil
 }
