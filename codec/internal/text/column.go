@@ -22,7 +22,7 @@ func totalWeight(rows []row) (weight int) {
 }
 
 // Choices made on this many objects of a kind hardly differ from those made on all.
-const sampleSize = 48
+const sampleSize = 32
 
 // sample picks one object from each of at most sampleSize stretches. The place
 // in the stretch varies, so that data with a period is not misjudged.
@@ -57,6 +57,10 @@ func summarize(key tree.ID, cells []tree.ID, rows []row) column {
 		} else if lead -= rows[i].weight; lead < 0 {
 			c.top, lead = value, -lead
 		}
+	}
+	if lead == c.present {
+		c.topWeight = lead
+		return c
 	}
 	for i, value := range cells {
 		if value == c.top && value != tree.None {

@@ -59,15 +59,20 @@ func guessDerivation(t *tree.Tree, from, value tree.ID) (derivation, bool) {
 	if from == value {
 		return derivation{isCopy: true}, true
 	}
+	if t.Kind(value) != tree.String || t.Size(value) > longestDerived || t.Size(from) > t.Size(value) {
+		return derivation{}, false
+	}
 	middle := insertable(t, from)
-	if len(middle) == 0 || t.Kind(value) != tree.String || t.Size(value) > longestDerived {
+	if len(middle) == 0 {
 		return derivation{}, false
 	}
 	content := t.Content(value)
-	at := bytes.LastIndex(content, middle)
+	// Most values are not there, and the search from the front is the fast one.
+	at := bytes.Index(content, middle)
 	if at < 0 {
 		return derivation{}, false
 	}
+	at += bytes.LastIndex(content[at:], middle)
 	d := derivation{before: content[:at], after: content[at+len(middle):]}
 	inWord := func(at int) bool {
 		return at > 0 && at < len(content) && isWordByte(content[at-1]) && isWordByte(content[at])

@@ -164,17 +164,18 @@ func (b *builder) buildFields(keys []tree.ID, rows []row, parent *field, depth i
 		choice := b.chooseField(col, weight, f.labelCost)
 		f.kind, f.value, f.overridden = choice.kind, choice.value, col.topWeight < weight
 		b.saving -= choice.cost
-		if col.topWeight < col.present && depth < deepestGroup && b.tryGroup(f, choice, cells, rows, depth) {
+		varies, usualKind := col.topWeight < col.present, b.tree.Kind(col.top)
+		if varies && usualKind == tree.Object && depth < deepestGroup && b.tryGroup(f, choice, cells, rows, depth) {
 			continue
 		}
-		if col.topWeight < col.present && b.allowed.has(derivations) && b.allowed.has(defaults) {
+		if varies && usualKind != tree.Literal && b.allowed.has(derivations) && b.allowed.has(defaults) {
 			b.tryDerivation(f, choice, cells, rows)
 		}
 		if f.kind == defaulted {
 			b.shape.gains[defaults] += (weight-col.present)*token - choice.cost
 		}
-		f.numeric = b.tree.Kind(col.top) <= tree.Number
-		if isBare(f.label) {
+		f.numeric = usualKind <= tree.Number
+		if col.present > 0 && isBare(f.label) {
 			b.earlier = append(b.earlier, origin{f, cells})
 		}
 	}
