@@ -62,9 +62,9 @@ func (s shape) write(b *testing.B, path string, size int) {
 	}
 }
 
-// cost returns the least processor time of three runs, and the most memory.
+// cost returns the least processor time of five runs, and the most memory.
 func cost(b *testing.B, program string, args ...string) (spent time.Duration, peak int64) {
-	for round := range 3 {
+	for round := range 5 {
 		command := exec.CommandContext(b.Context(), program, args...)
 		if output, err := command.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %v\n%s", args, err, output)
