@@ -55,28 +55,38 @@ func Encode(view []byte, opts Options) ([]byte, error) {
 	if spx.Writes(opts.Encoding) {
 		return encodeSemaprax(view, opts)
 	}
-	limits := opts.Limits.Effective()
 	if opts.Encoding != "" && opts.Encoding != schemas.Text && opts.Encoding != schemas.Binary {
 		return nil, refuse(schemas.CodeUnknownEncoding, "there is no encoding %q", opts.Encoding)
 	}
-	if err := checkBinding(opts.Binding, limits); err != nil {
-		return nil, err
-	}
 	w := workspaces.Get().(*workspace)
-	if len(view) <= largestPooledView {
-		defer workspaces.Put(w)
-	}
-	src, err := source.Read(&w.parser, view, limits, opts.Minify)
+	defer w.release(view)
+	src, err := w.read(view, opts)
 	if err != nil {
 		return nil, err
-	}
-	if len(view) > largestPooledView {
-		w.parser.Trim()
 	}
 	if opts.Encoding == schemas.Binary {
 		return w.binary.Encode(src, opts.Binding, opts.Base)
 	}
 	return w.text.Encode(src, opts.Binding, !opts.NoLegend), nil
+}
+
+// read checks the binding and parses the view. The result lives in w.
+func (w *workspace) read(view []byte, opts Options) (source.Source, error) {
+	limits := opts.Limits.Effective()
+	if err := checkBinding(opts.Binding, limits); err != nil {
+		return source.Source{}, err
+	}
+	src, err := source.Read(&w.parser, view, limits, opts.Minify)
+	if len(view) > largestPooledView {
+		w.parser.Trim()
+	}
+	return src, err
+}
+
+func (w *workspace) release(view []byte) {
+	if len(view) <= largestPooledView {
+		workspaces.Put(w)
+	}
 }
 
 // Minify returns the canonical form of a view: UTF-8 with no whitespace and the

@@ -1,9 +1,6 @@
 package codec
 
-import (
-	"github.com/pith/pith/codec/internal/source"
-	"github.com/pith/pith/schemas"
-)
+import "github.com/pith/pith/schemas"
 
 // Detach is [Encode] for a text that shows handles such as $A in place of opaque
 // IDs: long hex hashes, UUIDs and the like. The IDs go into key, a small text
@@ -14,20 +11,11 @@ func Detach(view []byte, opts Options) (text, key []byte, err error) {
 	if opts.Encoding != "" && opts.Encoding != schemas.Text || opts.Base != nil {
 		return nil, nil, refuse(schemas.CodeUnknownEncoding, "only the text encoding can be detached, and it has no deltas")
 	}
-	limits := opts.Limits.Effective()
-	if err := checkBinding(opts.Binding, limits); err != nil {
-		return nil, nil, err
-	}
 	w := workspaces.Get().(*workspace)
-	if len(view) <= largestPooledView {
-		defer workspaces.Put(w)
-	}
-	src, err := source.Read(&w.parser, view, limits, opts.Minify)
+	defer w.release(view)
+	src, err := w.read(view, opts)
 	if err != nil {
 		return nil, nil, err
-	}
-	if len(view) > largestPooledView {
-		w.parser.Trim()
 	}
 	text, key = w.text.Detach(src, opts.Binding, !opts.NoLegend)
 	return text, key, nil
