@@ -33,8 +33,9 @@ func BuildOf(view []byte) graph.Build {
 }
 
 // Verify makes a view again from a graph, and from the older graph if it is a
-// diff, and compares the bytes. It refuses with one of three codes:
+// diff, and compares the bytes. It refuses a view with one of three codes:
 // [schemas.CodeCannotRemake], [schemas.CodeStaleRevision] or [schemas.CodeForgedView].
+// An older graph that is missing or has no use is [schemas.CodeBadQuery].
 //
 // A budgeted view is made from the selection that it records, not ranked again.
 // So Verify shows that all it says is true of the source, not that it is the best choice.

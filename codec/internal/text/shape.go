@@ -12,7 +12,6 @@ import (
 const (
 	mostFields = 1024
 	// Groups may not make a row wider or deeper than a reader can follow.
-
 	widestGroupedRow = 12
 	deepestGroup     = 8
 )
