@@ -16,8 +16,8 @@ import (
 
 	"github.com/pith/pith/bench/internal/measure"
 	"github.com/pith/pith/bench/internal/render"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph/load"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/schemas"
 )
 

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/corpus"
 	"github.com/pith/pith/schemas"
 )
@@ -16,7 +16,7 @@ import (
 // checkedFrame returns a frame that has been replayed, and a delta if base is not nil.
 func checkedFrame(tb testing.TB, view, base []byte) []byte {
 	tb.Helper()
-	result, err := checked.Encode(view, codec.Options{Encoding: schemas.Binary, Base: base})
+	result, err := pith.Encode(view, codec.Options{Encoding: schemas.Binary, Base: base})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"testing"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/bench/internal/measure"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/internal/corpus"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/schemas"
 )
 
@@ -16,7 +16,7 @@ func TestSharedFilesReplayFromSemapraxWires(t *testing.T) {
 	for _, file := range append(corpus.Valid(t), corpus.File{Name: "stock", Data: corpus.Read(t, "revisions/stock-v2.json")}) {
 		for _, encoding := range []schemas.Encoding{schemas.SpxText, schemas.SpxBinary, schemas.SpxModelText} {
 			isUTF16 := file.Data[0] >= 0xfe
-			if _, err := checked.Encode(file.Data, codec.Options{Encoding: encoding, Minify: isUTF16}); err != nil {
+			if _, err := pith.Encode(file.Data, codec.Options{Encoding: encoding, Minify: isUTF16}); err != nil {
 				t.Errorf("%s as %s: %v", file.Name, encoding, err)
 			}
 		}

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/bench/internal/measure"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/corpus"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
@@ -20,7 +20,7 @@ import (
 
 // sample is a minified file with its text and its binary frame.
 type sample struct {
-	checked.Result
+	pith.Result
 	frame []byte
 }
 
@@ -80,7 +80,7 @@ func compareSpeeds(b *testing.B, sources []corpus.File) {
 	size := 0
 	for i, source := range sources {
 		var err error
-		if files[i].Result, err = checked.Encode(source.Data, codec.Options{Minify: true}); err != nil {
+		if files[i].Result, err = pith.Encode(source.Data, codec.Options{Minify: true}); err != nil {
 			b.Fatalf("%s: %v", source.Name, err)
 		}
 		files[i].frame = checkedFrame(b, files[i].View, nil)

@@ -6,7 +6,6 @@
 package codec
 
 import (
-	"fmt"
 	"sync"
 	"unicode/utf8"
 
@@ -31,6 +30,9 @@ type Options struct {
 	// Base, if not nil, is an earlier view that the reader has. The result is then a
 	// delta, which replays only with those very bytes. It needs [schemas.Binary].
 	Base []byte
+	// MaxVersion is the newest version of the encoding that the reader knows, or 0 for
+	// no bound. Within it, the lowest version that can say what is needed is written.
+	MaxVersion int
 }
 
 // workspace is the memory that one call works in.
@@ -50,13 +52,13 @@ const largestPooledView = 8 << 20
 // [*schemas.Error]. Encode is safe for concurrent use.
 func Encode(view []byte, opts Options) ([]byte, error) {
 	if opts.Base != nil && opts.Encoding != schemas.Binary {
-		return nil, refuse(schemas.CodeUnknownEncoding, "only the binary encoding has deltas")
+		return nil, schemas.Errorf(schemas.CodeUnknownEncoding, "only the binary encoding has deltas")
 	}
 	if spx.Writes(opts.Encoding) {
 		return encodeSemaprax(view, opts)
 	}
 	if opts.Encoding != "" && opts.Encoding != schemas.Text && opts.Encoding != schemas.Binary {
-		return nil, refuse(schemas.CodeUnknownEncoding, "there is no encoding %q", opts.Encoding)
+		return nil, schemas.Errorf(schemas.CodeUnknownEncoding, "there is no encoding %q", opts.Encoding)
 	}
 	w := workspaces.Get().(*workspace)
 	defer w.release(view)
@@ -100,15 +102,11 @@ func checkBinding(binding schemas.Binding, limits schemas.Limits) error {
 	for _, field := range [...][2]string{{"profile", binding.Profile}, {"root", binding.Root}, {"revision", binding.Revision}} {
 		name, value := field[0], field[1]
 		if len(value) > limits.FieldBytes {
-			return refuse(schemas.CodeFieldTooLong, "the %s has %d bytes and the limit is %d", name, len(value), limits.FieldBytes)
+			return schemas.Errorf(schemas.CodeFieldTooLong, "the %s has %d bytes and the limit is %d", name, len(value), limits.FieldBytes)
 		}
 		if !utf8.ValidString(value) {
-			return refuse(schemas.CodeBadBinding, "the %s is not UTF-8", name)
+			return schemas.Errorf(schemas.CodeBadBinding, "the %s is not UTF-8", name)
 		}
 	}
 	return nil
-}
-
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
 }

@@ -9,7 +9,7 @@ import "github.com/pith/pith/schemas"
 // A view with no such ID gives an ordinary text, and a key with no entries.
 func Detach(view []byte, opts Options) (text, key []byte, err error) {
 	if opts.Encoding != "" && opts.Encoding != schemas.Text || opts.Base != nil {
-		return nil, nil, refuse(schemas.CodeUnknownEncoding, "only the text encoding can be detached, and it has no deltas")
+		return nil, nil, schemas.Errorf(schemas.CodeUnknownEncoding, "only the text encoding can be detached, and it has no deltas")
 	}
 	w := workspaces.Get().(*workspace)
 	defer w.release(view)

@@ -58,7 +58,7 @@ func New(origins []Origin, nodes []Node) (*Graph, error) {
 	for i := range origins {
 		origins[i].repairText()
 		if err := compact(&origins[i].Extra); err != nil {
-			return nil, refuse(schemas.CodeBadGraph, "the extra of origin %q: %v", origins[i].Producer, err)
+			return nil, schemas.Errorf(schemas.CodeBadGraph, "the extra of origin %q: %v", origins[i].Producer, err)
 		}
 	}
 	slices.SortFunc(origins, func(a, b Origin) int { return bytes.Compare(a.appendFramed(nil), b.appendFramed(nil)) })
@@ -78,7 +78,7 @@ func New(origins []Origin, nodes []Node) (*Graph, error) {
 		if last := len(g.Nodes) - 1; last < 0 || g.Nodes[last].ID != n.ID {
 			g.Nodes = append(g.Nodes, *n)
 		} else if !n.External && !bytes.Equal(n.appendFramed(nil), g.Nodes[last].appendFramed(nil)) {
-			return nil, refuse(schemas.CodeDuplicateID, "two different nodes have the ID %q%s", n.ID, places(&g.Nodes[last], n))
+			return nil, schemas.Errorf(schemas.CodeDuplicateID, "two different nodes have the ID %q%s", n.ID, places(&g.Nodes[last], n))
 		}
 	}
 	g.resolveClaims()
@@ -139,13 +139,13 @@ func (g *Graph) Node(id string) *Node {
 // of a finished graph can be merged while others read them.
 func (n *Node) normalize() error {
 	if n.ID == "" || n.Kind == "" {
-		return refuse(schemas.CodeBadGraph, "a node lacks its ID or its kind (%q, %q)", n.ID, n.Kind)
+		return schemas.Errorf(schemas.CodeBadGraph, "a node lacks its ID or its kind (%q, %q)", n.ID, n.Kind)
 	}
 	if err := compact(&n.Extra); err != nil {
-		return refuse(schemas.CodeBadGraph, "the extra of node %q: %v", n.ID, err)
+		return schemas.Errorf(schemas.CodeBadGraph, "the extra of node %q: %v", n.ID, err)
 	}
 	if !(n.Confidence >= 0 && n.Confidence <= 1) {
-		return refuse(schemas.CodeBadGraph, "the confidence of node %q is not from 0 to 1", n.ID)
+		return schemas.Errorf(schemas.CodeBadGraph, "the confidence of node %q is not from 0 to 1", n.ID)
 	}
 	n.repairText()
 	n.Aliases, n.Tags, n.Effects = sortedSet(n.Aliases), sortedSet(n.Tags), sortedSet(n.Effects)
@@ -228,8 +228,4 @@ func (g *Graph) aliases() map[string]string {
 		}
 	}
 	return byAlias
-}
-
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
 }

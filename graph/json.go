@@ -15,7 +15,7 @@ func Read(data []byte) (*Graph, error) {
 	var saved Graph
 	err := json.Unmarshal(data, &saved)
 	if strings.HasPrefix(saved.Schema, "pith.graph.") && saved.Schema != Schema {
-		return nil, refuse(schemas.CodeUnknownVersion, "the graph is a %.80q, and this release reads %s", saved.Schema, Schema)
+		return nil, schemas.Errorf(schemas.CodeUnknownVersion, "the graph is a %.80q, and this release reads %s", saved.Schema, Schema)
 	}
 	if err != nil {
 		refusal := &schemas.Error{Code: schemas.CodeBadGraph, Cause: err.Error(), Offset: schemas.NoOffset}
@@ -27,14 +27,14 @@ func Read(data []byte) (*Graph, error) {
 		return nil, refusal
 	}
 	if saved.Schema != Schema {
-		return nil, refuse(schemas.CodeBadGraph, "this is not a graph: its schema is not %s", Schema)
+		return nil, schemas.Errorf(schemas.CodeBadGraph, "this is not a graph: its schema is not %s", Schema)
 	}
 	g, err := New(saved.Origins, saved.Nodes)
 	if err != nil {
 		return nil, err
 	}
 	if g.Revision != saved.Revision {
-		return nil, refuse(schemas.CodeBadGraph, "the graph was changed after it was written: its content has revision %s, not %.80q", g.Revision, saved.Revision)
+		return nil, schemas.Errorf(schemas.CodeBadGraph, "the graph was changed after it was written: its content has revision %s, not %.80q", g.Revision, saved.Revision)
 	}
 	return g, nil
 }

@@ -2,8 +2,8 @@ package profiles
 
 import (
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/schemas"
 )
 
@@ -112,7 +112,7 @@ func (d *draft) fit(s *scale, budget int) (View, error) {
 		f.try(0, fewestListed)
 	}
 	if f.err == nil && f.weight == 0 {
-		return View{}, refuse(schemas.CodeBudgetTooSmall, "a budget of %d tokens is too small for this %s; the least that works is %d", budget, d.head.Profile, max(floor, budget+1))
+		return View{}, schemas.Errorf(schemas.CodeBudgetTooSmall, "a budget of %d tokens is too small for this %s; the least that works is %d", budget, d.head.Profile, max(floor, budget+1))
 	}
 	listed := min(max(budget/400, fewestListed), usualListed)
 	f.search(0, d.most, d.perToken, func(amount int) int { return f.try(amount, listed) })

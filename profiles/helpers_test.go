@@ -8,10 +8,10 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/internal/checked"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/schemas"
 )
@@ -89,7 +89,7 @@ func project(t *testing.T, g *graph.Graph, q profiles.Query, opts profiles.Optio
 		t.Errorf("%+v: %.2000v", q, err)
 	}
 	for _, encoding := range []schemas.Encoding{schemas.Text, schemas.Binary} {
-		if _, err := checked.Encode(view.JSON, codec.Options{Encoding: encoding, Binding: view.Binding}); err != nil {
+		if _, err := pith.Encode(view.JSON, codec.Options{Encoding: encoding, Binding: view.Binding}); err != nil {
 			t.Errorf("%+v: %v", q, err)
 		}
 	}

@@ -136,13 +136,13 @@ func agentRoot(g *graph.Graph, roots []string) ([]string, error) {
 	}
 	switch {
 	case len(agents) > 1:
-		return nil, refuse(schemas.CodeAmbiguousRoot, "the source has several agents; name one as the root: %s", listIDs(agents))
+		return nil, schemas.Errorf(schemas.CodeAmbiguousRoot, "the source has several agents; name one as the root: %s", listIDs(agents))
 	case len(agents) == 1:
 		return agents, nil
 	case len(roots) > 0:
-		return nil, refuse(schemas.CodeBadQuery, "%q is a %s, not an agent", roots[0], g.Node(roots[0]).Kind)
+		return nil, schemas.Errorf(schemas.CodeBadQuery, "%q is a %s, not an agent", roots[0], g.Node(roots[0]).Kind)
 	}
-	return nil, refuse(schemas.CodeBadQuery, "the source has no agent; give it an agent manifest or an MCP tool list")
+	return nil, schemas.Errorf(schemas.CodeBadQuery, "the source has no agent; give it an agent manifest or an MCP tool list")
 }
 
 func agentDefinition(g *graph.Graph, q Query) (builder, int) {

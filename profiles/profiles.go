@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/schemas"
 )
 
@@ -123,7 +123,7 @@ func defaultProfile(q Query, opts Options) Profile {
 // complete checks a query, resolves its roots and fills in its defaults.
 func complete(g *graph.Graph, q Query, against *graph.Graph) (Query, error) {
 	if !slices.Contains(All(), q.Profile) {
-		return q, refuse(schemas.CodeUnknownProfile, "there is no profile %.80q; choose from %s", q.Profile, strings.Trim(fmt.Sprint(All()), "[]"))
+		return q, schemas.Errorf(schemas.CodeUnknownProfile, "there is no profile %.80q; choose from %s", q.Profile, strings.Trim(fmt.Sprint(All()), "[]"))
 	}
 	if slices.Equal(q.Roots, []string{"*"}) && g.Node("*") == nil {
 		q.Roots = nil
@@ -146,7 +146,7 @@ func complete(g *graph.Graph, q Query, against *graph.Graph) (Query, error) {
 		{q.Profile == AgentDefinition && len(q.Roots) > 1, "takes one root"},
 	} {
 		if rule.broken {
-			return q, refuse(schemas.CodeBadQuery, "%s %s", q.Profile, rule.cause)
+			return q, schemas.Errorf(schemas.CodeBadQuery, "%s %s", q.Profile, rule.cause)
 		}
 	}
 	var err error
@@ -207,7 +207,7 @@ func render(c content) (View, error) {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(c); err != nil {
-		return View{}, refuse(schemas.CodeBadGraph, "the graph cannot be written as JSON: %v", err)
+		return View{}, schemas.Errorf(schemas.CodeBadGraph, "the graph cannot be written as JSON: %v", err)
 	}
 	// The canonical form does not change with encoding/json's choice of escapes.
 	view, err := codec.Minify(out.Bytes(), roomy)
@@ -216,7 +216,3 @@ func render(c content) (View, error) {
 
 // roomy leaves the limits to whoever encodes the view.
 var roomy = schemas.Limits{ViewBytes: 1 << 30, FieldBytes: 1 << 30}
-
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
-}

@@ -71,7 +71,7 @@ func (t *task) rank(goal string, wanted int) ([]candidate, error) {
 	} else {
 		hits := t.withHearsay(match.Rank(t.Graph, goal))
 		if len(hits) == 0 && len(t.roots) == 0 {
-			return nil, refuse(schemas.CodeNoMatch, "no node matches any word of the goal %.200q", goal)
+			return nil, schemas.Errorf(schemas.CodeNoMatch, "no node matches any word of the goal %.200q", goal)
 		}
 		for place, hit := range hits {
 			text[hit.Node] = hit.Score / hits[0].Score

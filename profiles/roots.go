@@ -21,15 +21,15 @@ func resolveRoots(g *graph.Graph, roots []string) (ids []string, err error) {
 		case len(found) == 1:
 			ids = append(ids, found[0].ID)
 		case isHandle(root):
-			return nil, refuse(schemas.CodeHandleAsID, "%.200q is a handle, which means something only inside one projection; give the stable ID that it stands for", root)
+			return nil, schemas.Errorf(schemas.CodeHandleAsID, "%.200q is a handle, which means something only inside one projection; give the stable ID that it stands for", root)
 		case len(found) > 1:
-			return nil, refuse(schemas.CodeAmbiguousRoot, "%.200q names %d nodes; give one of these IDs: %s", root, len(found), listIDs(idsOf(found)))
+			return nil, schemas.Errorf(schemas.CodeAmbiguousRoot, "%.200q names %d nodes; give one of these IDs: %s", root, len(found), listIDs(idsOf(found)))
 		default:
 			cause := fmt.Sprintf("no node has the ID or name %.200q", root)
 			if near := nearest(g, root); len(near) > 0 {
 				cause += "; the nearest are: " + listIDs(idsOf(near))
 			}
-			return nil, refuse(schemas.CodeUnknownRoot, "%s%s", cause, syntaxHint(g))
+			return nil, schemas.Errorf(schemas.CodeUnknownRoot, "%s%s", cause, syntaxHint(g))
 		}
 	}
 	slices.Sort(ids)
@@ -213,7 +213,7 @@ func Search(g *graph.Graph, text string, limit int) (matches []Match, total int,
 		found = misspelt(g, text)
 	}
 	if len(found) == 0 {
-		return nil, 0, refuse(schemas.CodeNoMatch, "no node matches %.200q", text)
+		return nil, 0, schemas.Errorf(schemas.CodeNoMatch, "no node matches %.200q", text)
 	}
 	for _, n := range found[:min(len(found), max(limit, 0))] {
 		matches = append(matches, Match{n.ID, n.Kind, cmp.Or(n.Signature, n.Statement, n.Name), newEntry(n, summary).At})

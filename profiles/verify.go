@@ -48,11 +48,11 @@ func Verify(view View, g, against *graph.Graph) error {
 	}
 	if current := newHead(g, Query{}, against).Revision; view.Binding.Revision != current {
 		if r.Profile == "" {
-			return refuse(schemas.CodeCannotRemake, "the view does not record a query, so Pith did not select it")
+			return schemas.Errorf(schemas.CodeCannotRemake, "the view does not record a query, so Pith did not select it")
 		}
-		return refuse(schemas.CodeStaleRevision, "the view is of revision %.80q and the source is now at %s; project it again", view.Binding.Revision, current)
+		return schemas.Errorf(schemas.CodeStaleRevision, "the view is of revision %.80q and the source is now at %s; project it again", view.Binding.Revision, current)
 	}
-	forged := refuse(schemas.CodeForgedView, "the source at revision %s does not give this view, though it claims that revision", view.Binding.Revision)
+	forged := schemas.Errorf(schemas.CodeForgedView, "the source at revision %s does not give this view, though it claims that revision", view.Binding.Revision)
 	r.Query.Profile = profile
 	q, err := complete(g, r.Query, against)
 	if malformed != nil || err != nil {
@@ -75,15 +75,15 @@ func Verify(view View, g, against *graph.Graph) error {
 func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) error {
 	switch {
 	case profile == "":
-		return refuse(schemas.CodeCannotRemake, "the projection names no profile, so no source can be said to give it")
+		return schemas.Errorf(schemas.CodeCannotRemake, "the projection names no profile, so no source can be said to give it")
 	case !slices.Contains(All(), profile):
-		return refuse(schemas.CodeCannotRemake, "this release has no profile %.80q", profile)
+		return schemas.Errorf(schemas.CodeCannotRemake, "this release has no profile %.80q", profile)
 	case recorded.Version != 0 && recorded.Version != version:
-		return refuse(schemas.CodeCannotRemake, "the view is of version %d of %s, and this release has version %d", recorded.Version, profile, version)
+		return schemas.Errorf(schemas.CodeCannotRemake, "the view is of version %d of %s, and this release has version %d", recorded.Version, profile, version)
 	case profile == CandidateDiff && against == nil:
-		return refuse(schemas.CodeBadQuery, "verifying a candidate-diff also needs the older source that it was made against")
+		return schemas.Errorf(schemas.CodeBadQuery, "verifying a candidate-diff also needs the older source that it was made against")
 	case profile != CandidateDiff && against != nil:
-		return refuse(schemas.CodeBadQuery, "the view is a %s, and only a candidate-diff is verified against an older source", profile)
+		return schemas.Errorf(schemas.CodeBadQuery, "the view is a %s, and only a candidate-diff is verified against an older source", profile)
 	}
 	current := newHead(g, Query{}, against).Origins
 	for _, then := range recorded.Origins {
@@ -91,10 +91,10 @@ func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) err
 		same := func(now graph.Origin) bool { return now.Producer == then.Producer }
 		other := slices.IndexFunc(current, func(now graph.Origin) bool { return strings.HasPrefix(now.Producer, name+"/") })
 		if other >= 0 && !slices.ContainsFunc(current, same) {
-			return refuse(schemas.CodeCannotRemake, "the view's graph was made by %.80q, and the source's by %q", then.Producer, current[other].Producer)
+			return schemas.Errorf(schemas.CodeCannotRemake, "the view's graph was made by %.80q, and the source's by %q", then.Producer, current[other].Producer)
 		}
 		if other >= 0 && !slices.ContainsFunc(current, func(now graph.Origin) bool { return now.Build.Go == then.Build.Go }) {
-			return refuse(schemas.CodeCannotRemake, "the view's graph was made with %.80q, and the source's with %q", then.Build.Go, current[other].Build.Go)
+			return schemas.Errorf(schemas.CodeCannotRemake, "the view's graph was made with %.80q, and the source's with %q", then.Build.Go, current[other].Build.Go)
 		}
 	}
 	return nil

@@ -59,7 +59,7 @@ func expandFrame(frame, base []byte, limits schemas.Limits) (replayed, error) {
 	if result.IsDelta && len(result.View) == result.Header.Size {
 		plain, err := text.ToUTF8(result.View)
 		if err != nil {
-			return replayed{}, refuse(schemas.CodeNotUnicode, "the delta's view is not valid UTF-16")
+			return replayed{}, schemas.Errorf(schemas.CodeNotUnicode, "the delta's view is not valid UTF-16")
 		}
 		if refusal := spx.CheckJSON(plain, limits.Depth); refusal != nil {
 			return replayed{}, refusal

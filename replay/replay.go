@@ -8,7 +8,6 @@ package replay
 import (
 	"bytes"
 	"encoding/hex"
-	"fmt"
 
 	"github.com/pith/pith/replay/internal/binary"
 	"github.com/pith/pith/replay/internal/spx"
@@ -86,7 +85,7 @@ type replayed struct {
 func replay(projection []byte, opts Options) (replayed, error) {
 	expected, err := hex.DecodeString(opts.Digest)
 	if size := len(expected); err != nil || size != 0 && size != 16 && size != 32 {
-		return replayed{}, refuse(schemas.CodeBadDigest, "the expected digest %.80q is not 32 or 64 hex digits", opts.Digest)
+		return replayed{}, schemas.Errorf(schemas.CodeBadDigest, "the expected digest %.80q is not 32 or 64 hex digits", opts.Digest)
 	}
 	result, err := expand(projection, opts)
 	if err != nil {
@@ -94,7 +93,7 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	}
 	header := &result.header
 	if len(result.view) != header.Size {
-		return replayed{}, refuse(schemas.CodeSizeMismatch, "the view has %d bytes, but the header declares %d", len(result.view), header.Size)
+		return replayed{}, schemas.Errorf(schemas.CodeSizeMismatch, "the view has %d bytes, but the header declares %d", len(result.view), header.Size)
 	}
 	header.Digest = schemas.Sum(header.Binding, result.view)
 	if !bytes.HasPrefix(header.Digest[:], result.shown) {
@@ -102,16 +101,16 @@ func replay(projection []byte, opts Options) (replayed, error) {
 		if header.Detached > 0 {
 			changed = "the text or its key"
 		}
-		return replayed{}, refuse(schemas.CodeDigestMismatch, "the view and binding do not have the header's digest: %s was changed after it was written", changed)
+		return replayed{}, schemas.Errorf(schemas.CodeDigestMismatch, "the view and binding do not have the header's digest: %s was changed after it was written", changed)
 	}
 	if header.Detached > 0 && result.keyDigest != header.Digest {
-		return replayed{}, refuse(schemas.CodeWrongKey, "the key names the digest %s, but the view has %s", result.keyDigest, header.Digest)
+		return replayed{}, schemas.Errorf(schemas.CodeWrongKey, "the key names the digest %s, but the view has %s", result.keyDigest, header.Digest)
 	}
 	if err := opts.checkBinding(header.Binding); err != nil {
 		return replayed{}, err
 	}
 	if !bytes.HasPrefix(header.Digest[:], expected) {
-		return replayed{}, refuse(schemas.CodeWrongDigest, "the digest is %s, not the expected %x", header.Digest, expected)
+		return replayed{}, schemas.Errorf(schemas.CodeWrongDigest, "the digest is %s, not the expected %x", header.Digest, expected)
 	}
 	return result, nil
 }
@@ -157,13 +156,8 @@ func (o Options) checkBinding(binding schemas.Binding) error {
 		{"revision", schemas.CodeWrongRevision, o.Revision, binding.Revision},
 	} {
 		if field.want != nil && *field.want != field.got {
-			return refuse(field.code, "the %s is %.200q, not the expected %.200q", field.name, field.got, *field.want)
+			return schemas.Errorf(field.code, "the %s is %.200q, not the expected %.200q", field.name, field.got, *field.want)
 		}
 	}
 	return nil
-}
-
-// refuse reports a fault of the projection as a whole.
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
 }

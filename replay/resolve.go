@@ -18,11 +18,11 @@ import (
 func Resolve(projection []byte, handle string, opts Options) (json []byte, err error) {
 	switch encoding, ok := Recognize(projection); {
 	case opts.Digest == "":
-		return nil, refuse(schemas.CodeBadDigest, "a handle is resolved only with the digest of the text that showed it")
+		return nil, schemas.Errorf(schemas.CodeBadDigest, "a handle is resolved only with the digest of the text that showed it")
 	case opts.Revision == nil:
-		return nil, refuse(schemas.CodeBadBinding, "a handle is resolved only with the revision of the text that showed it, even if that is empty")
+		return nil, schemas.Errorf(schemas.CodeBadBinding, "a handle is resolved only with the revision of the text that showed it, even if that is empty")
 	case ok && encoding != schemas.Text:
-		return nil, refuse(schemas.CodeNoHandles, "the encoding is %s, but a handle is resolved only in the Pith text that showed it", encoding)
+		return nil, schemas.Errorf(schemas.CodeNoHandles, "the encoding is %s, but a handle is resolved only in the Pith text that showed it", encoding)
 	}
 	if _, err := replay(projection, opts); err != nil {
 		return nil, err

@@ -40,3 +40,8 @@ func CodeOf(err error) Code {
 	}
 	return ""
 }
+
+// Errorf returns an [Error] that concerns no place in the input, with a cause formatted as by [fmt.Sprintf].
+func Errorf(code Code, format string, args ...any) error {
+	return &Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: NoOffset}
+}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/bench/quiz"
 	"github.com/pith/pith/internal/input"
-	"github.com/pith/pith/internal/quiz"
 	"github.com/pith/pith/schemas"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/table"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/schemas"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/output"
-	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/schemas"
 )
 

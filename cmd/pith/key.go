@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/pith/internal/output"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
@@ -62,15 +62,15 @@ func (d *detachFlag) check(encoding schemas.Encoding, out outputPath) error {
 	return nil
 }
 
-func (d *detachFlag) encode(view []byte, opts codec.Options) (checked.Result, error) {
+func (d *detachFlag) encode(view []byte, opts codec.Options) (pith.Result, error) {
 	if d.path == "" {
-		return checked.Encode(view, opts)
+		return pith.Encode(view, opts)
 	}
-	return checked.Detach(view, opts)
+	return pith.Detach(view, opts)
 }
 
 // write delivers a projection, and its key if it has one.
-func (d *detachFlag) write(term *console, out outputPath, result checked.Result) error {
+func (d *detachFlag) write(term *console, out outputPath, result pith.Result) error {
 	if d.path == "" {
 		return term.write(out, result.Projection)
 	}

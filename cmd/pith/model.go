@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pith/pith/cmd/pith/internal/modelpass"
 	"github.com/pith/pith/cmd/pith/internal/output"
 	"github.com/pith/pith/graph/spec"
+	"github.com/pith/pith/graph/spec/modelpass"
 )
 
 // addModelFlags has the flags and the lock file checked before the command's work.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pith/pith/cmd/pith/internal/proxy"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport/proxy"
 )
 
 func init() { register(proxyCommand) }

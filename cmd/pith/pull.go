@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/replay"
@@ -59,7 +59,7 @@ with -e, a projection. Nothing is written unless the view has that digest.`,
 			return term.write(*out, view.JSON)
 		}
 		opts.Binding, opts.Limits = view.Binding, *remote.limits
-		result, err := checked.Encode(view.JSON, opts)
+		result, err := pith.Encode(view.JSON, opts)
 		if err != nil {
 			return err
 		}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pith/pith/cmd/pith/internal/modelpass"
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/load"
 	"github.com/pith/pith/graph/spec"
+	"github.com/pith/pith/graph/spec/modelpass"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )

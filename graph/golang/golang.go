@@ -8,7 +8,6 @@ package golang
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -52,7 +51,7 @@ func Load(ctx context.Context, patterns []string, opts Options) (*graph.Graph, e
 	}
 	if len(graphs) == 0 {
 		build := queries[0].tool.build
-		return nil, refuse(schemas.CodeUnknownSource, "no Go package for %s/%s matches %q", build.GOOS, build.GOARCH, patterns)
+		return nil, schemas.Errorf(schemas.CodeUnknownSource, "no Go package for %s/%s matches %q", build.GOOS, build.GOARCH, patterns)
 	}
 	return graph.Merge(graphs...)
 }
@@ -65,8 +64,4 @@ func inParallel[T any](items []T, do func(T)) {
 		group.Go(func() error { do(item); return nil })
 	}
 	_ = group.Wait()
-}
-
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
 }

@@ -28,12 +28,12 @@ type listing struct {
 func (q *query) list(ctx context.Context) (*listing, error) {
 	scratch, err := os.MkdirTemp("", "pith-")
 	if err != nil {
-		return nil, refuse(schemas.CodeIO, "%v", err)
+		return nil, schemas.Errorf(schemas.CodeIO, "%v", err)
 	}
 	defer os.RemoveAll(scratch)
 	workspace, err := q.copyWorkspace(scratch)
 	if err != nil {
-		return nil, refuse(schemas.CodeIO, "%v", err)
+		return nil, schemas.Errorf(schemas.CodeIO, "%v", err)
 	}
 	config := &packages.Config{
 		Context:    ctx,
@@ -62,7 +62,7 @@ func (q *query) list(ctx context.Context) (*listing, error) {
 		if !found {
 			cause = err.Error()
 		}
-		return nil, refuse(schemas.CodeBadSource, "the go command cannot list %q: %s", q.patterns, strings.TrimSpace(cause))
+		return nil, schemas.Errorf(schemas.CodeBadSource, "the go command cannot list %q: %s", q.patterns, strings.TrimSpace(cause))
 	}
 	l := &listing{}
 	for _, root := range roots {
@@ -71,7 +71,7 @@ func (q *query) list(ctx context.Context) (*listing, error) {
 		case len(root.GoFiles) > 0:
 			l.roots = append(l.roots, root)
 		case len(root.Errors) > 0 && slices.Contains(q.named, root.ID):
-			return nil, refuse(schemas.CodeUnknownSource, "%q is no file, folder or Go package: %s", root.ID, strings.Join(strings.Fields(root.Errors[0].Msg), " "))
+			return nil, schemas.Errorf(schemas.CodeUnknownSource, "%q is no file, folder or Go package: %s", root.ID, strings.Join(strings.Fields(root.Errors[0].Msg), " "))
 		}
 	}
 	slices.SortFunc(l.roots, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })

@@ -44,14 +44,14 @@ type planner struct {
 // plan sorts patterns by the module or workspace in which the go command must run.
 func plan(ctx context.Context, patterns []string, opts Options) ([]*query, error) {
 	if len(patterns) == 0 {
-		return nil, refuse(schemas.CodeUnknownSource, "no Go package or folder was named")
+		return nil, schemas.Errorf(schemas.CodeUnknownSource, "no Go package or folder was named")
 	}
 	dir, err := filepath.Abs(opts.Dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return nil, refuse(schemas.CodeIO, "%v", err)
+		return nil, schemas.Errorf(schemas.CodeIO, "%v", err)
 	}
 	p := planner{ctx: ctx, build: opts.Build, dir: dir, tools: map[string]*toolchain{}}
 	for _, pattern := range patterns {
@@ -64,7 +64,7 @@ func plan(ctx context.Context, patterns []string, opts Options) ([]*query, error
 
 func (p *planner) add(pattern string) error {
 	if pattern == "" {
-		return refuse(schemas.CodeUnknownSource, "an empty pattern names no Go package")
+		return schemas.Errorf(schemas.CodeUnknownSource, "an empty pattern names no Go package")
 	}
 	path := strings.TrimSuffix(filepath.ToSlash(pattern), "/...")
 	if !filepath.IsAbs(path) {
@@ -79,17 +79,17 @@ func (p *planner) add(pattern string) error {
 			return err
 		}
 		if isPath {
-			return refuse(schemas.CodeUnknownSource, "%q holds no Go files", pattern)
+			return schemas.Errorf(schemas.CodeUnknownSource, "%q holds no Go files", pattern)
 		}
 	case err == nil && strings.HasSuffix(path, ".go"):
 		return p.addFile(path)
 	case err == nil && isPath:
-		return refuse(schemas.CodeUnknownSource, "%q is neither a folder nor a .go file", pattern)
+		return schemas.Errorf(schemas.CodeUnknownSource, "%q is neither a folder nor a .go file", pattern)
 	case isPath && !strings.Contains(strings.TrimSuffix(filepath.ToSlash(pattern), "/..."), "..."):
-		return refuse(schemas.CodeUnknownSource, "there is no file or folder %q", pattern)
+		return schemas.Errorf(schemas.CodeUnknownSource, "there is no file or folder %q", pattern)
 	}
 	if strings.HasPrefix(pattern, "-") || strings.ContainsAny(pattern, "=@\x00") {
-		return refuse(schemas.CodeUnknownSource, "%q is no file, folder or pattern of Go packages", pattern)
+		return schemas.Errorf(schemas.CodeUnknownSource, "%q is no file, folder or pattern of Go packages", pattern)
 	}
 	q, err := p.queryAt(cmp.Or(moduleRoot(p.dir), p.dir), false)
 	if err != nil {

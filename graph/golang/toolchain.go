@@ -47,13 +47,13 @@ func findToolchain(ctx context.Context, dir string, want graph.Build) (*toolchai
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, refuse(schemas.CodeBadSource, "reading Go code needs the go command, which is not in PATH")
+		return nil, schemas.Errorf(schemas.CodeBadSource, "reading Go code needs the go command, which is not in PATH")
 	case err != nil:
-		return nil, refuse(schemas.CodeBadSource, "the go command failed: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		return nil, schemas.Errorf(schemas.CodeBadSource, "the go command failed: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	}
 	t.build = graph.Build{GOOS: t.settings["GOOS"], GOARCH: t.settings["GOARCH"], Go: t.settings["GOVERSION"]}
 	if types.SizesFor("gc", t.build.GOARCH) == nil || !isPlatformWord(t.build.GOOS) || types.SizesFor("gc", t.build.GOOS) != nil {
-		return nil, refuse(schemas.CodeBadSource, "Go has no platform %s/%s", t.build.GOOS, t.build.GOARCH)
+		return nil, schemas.Errorf(schemas.CodeBadSource, "Go has no platform %s/%s", t.build.GOOS, t.build.GOARCH)
 	}
 	tags := t.takeFlags()
 	t.build.Tags, err = canonicalTags(cmp.Or(want.Tags, tags))
@@ -81,7 +81,7 @@ func canonicalTags(list string) (string, error) {
 	tags := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 	for _, tag := range tags {
 		if strings.ContainsFunc(tag, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' }) {
-			return "", refuse(schemas.CodeBadSource, "%q is not a build tag", tag)
+			return "", schemas.Errorf(schemas.CodeBadSource, "%q is not a build tag", tag)
 		}
 	}
 	slices.Sort(tags)

@@ -21,9 +21,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pith/pith/bench/quiz"
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/load"
-	"github.com/pith/pith/internal/quiz"
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"

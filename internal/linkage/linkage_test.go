@@ -15,7 +15,7 @@ var light = []string{"schemas", "codec", "replay", "transport/client", "transpor
 // heavy maps import paths, and all below them, to what they bring.
 var heavy = map[string]string{
 	"github.com/pkoukk":               "a vocabulary",
-	module + "internal/tokens":        "a vocabulary",
+	module + "codec/tokens":           "a vocabulary",
 	"github.com/redis":                "Redis",
 	"github.com/valkey-io":            "Redis",
 	"github.com/modelcontextprotocol": "MCP",

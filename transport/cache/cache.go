@@ -9,7 +9,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"strings"
 
@@ -94,7 +93,7 @@ type Entry struct {
 func (c *Cache) Put(ctx context.Context, key Key, binding schemas.Binding, body []byte) error {
 	name := key.name()
 	if isView(name) && schemas.Sum(binding, body) != key.Digest {
-		return refusal(schemas.CodeWrongDigest, "the view does not have the digest %s", name)
+		return schemas.Errorf(schemas.CodeWrongDigest, "the view does not have the digest %s", name)
 	}
 	data := pack(name, binding, body)
 	if c.store.renew(ctx, name, data) == nil {
@@ -127,7 +126,7 @@ func (c *Cache) Get(ctx context.Context, key Key, opts GetOptions) (Entry, error
 	}
 	entry, sound := c.checker.check(key.Digest, name, data, opts)
 	if !sound {
-		return Entry{}, refusal(schemas.CodeUnknownView, "the cache's copy of %s is damaged; store the view again", key.Digest)
+		return Entry{}, schemas.Errorf(schemas.CodeUnknownView, "the cache's copy of %s is damaged; store the view again", key.Digest)
 	}
 	return entry, nil
 }
@@ -140,7 +139,7 @@ func (c *Cache) Complete(ctx context.Context, digits string) (digest schemas.Dig
 	case err == nil && len(raw) == len(digest):
 		return schemas.Digest(raw), nil
 	case err != nil || len(raw) != len(digest)/2:
-		return digest, refusal(schemas.CodeBadDigest, "%.80q is not a digest of 64 hex digits, or its first 32", digits)
+		return digest, schemas.Errorf(schemas.CodeBadDigest, "%.80q is not a digest of 64 hex digits, or its first 32", digits)
 	}
 	half := strings.ToLower(digits)
 	names, err := c.store.views(ctx, half)
@@ -148,7 +147,7 @@ func (c *Cache) Complete(ctx context.Context, digits string) (digest schemas.Dig
 	case err != nil:
 		return digest, explain(err)
 	case len(names) > 1:
-		return digest, refusal(schemas.CodeBadDigest, "several views start with %s; give all 64 digits", half)
+		return digest, schemas.Errorf(schemas.CodeBadDigest, "several views start with %s; give all 64 digits", half)
 	case len(names) == 0 || !strings.HasPrefix(names[0], half) || digest.UnmarshalText([]byte(names[0])) != nil:
 		return digest, miss(half)
 	}
@@ -156,11 +155,7 @@ func (c *Cache) Complete(ctx context.Context, digits string) (digest schemas.Dig
 }
 
 func miss(digits string) error {
-	return refusal(schemas.CodeUnknownView, "the cache has no view %s", digits)
-}
-
-func refusal(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
+	return schemas.Errorf(schemas.CodeUnknownView, "the cache has no view %s", digits)
 }
 
 // explain gives a code to a store's error, which may be nil.
@@ -169,7 +164,7 @@ func explain(err error) error {
 	case err == nil || schemas.CodeOf(err) != "":
 		return err
 	case isDiskFull(err):
-		return refusal(schemas.CodeCacheFull, "the cache's disk is full: %v", err)
+		return schemas.Errorf(schemas.CodeCacheFull, "the cache's disk is full: %v", err)
 	}
-	return refusal(schemas.CodeCacheDown, "the cache cannot be used: %v", err)
+	return schemas.Errorf(schemas.CodeCacheDown, "the cache cannot be used: %v", err)
 }

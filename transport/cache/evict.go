@@ -14,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/schemas"
 )
 
@@ -59,28 +60,27 @@ func (f *folder) withLedger(change func(used int64) (int64, error)) error {
 }
 
 // reserve makes room, and returns a draft that already has its size, so that others' surveys count it.
-func (f *folder) reserve(name string, size int64) (draft *os.File, err error) {
+func (f *folder) reserve(name string, size int64) (draft *atomicfile.Draft, err error) {
 	err = f.withLedger(func(used int64) (_ int64, err error) {
 		if used+charge(size) > f.maxBytes {
 			if used, err = f.makeRoom(used, charge(size), isView(name)); err != nil {
 				return used, err
 			}
 		}
-		if draft, err = os.CreateTemp(filepath.Join(f.dir, draftsDir), name+"-"); err != nil {
+		if draft, err = atomicfile.Create(filepath.Join(f.dir, draftsDir), name+"-*", 0o600); err != nil {
 			return used, err
 		}
 		return used + charge(size), draft.Truncate(size)
 	})
 	if err != nil && draft != nil {
-		_ = draft.Close()
-		_ = os.Remove(draft.Name())
+		draft.Discard()
 	}
 	return draft, err
 }
 
 // makeRoom evicts down to nine tenths of the bound, so that surveys are rare. Only a view displaces views.
 func (f *folder) makeRoom(counted, need int64, forView bool) (int64, error) {
-	noRoom := refusal(schemas.CodeCacheFull, "the cache of %d bytes has no room for %d more just now", f.maxBytes, need)
+	noRoom := schemas.Errorf(schemas.CodeCacheFull, "the cache of %d bytes has no room for %d more just now", f.maxBytes, need)
 	if !forView && time.Now().Before(f.crowdedUntil) {
 		return counted, noRoom
 	}

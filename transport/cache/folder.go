@@ -133,7 +133,7 @@ func (f *folder) renew(ctx context.Context, name string, data []byte) error {
 
 func (f *folder) put(_ context.Context, name string, data []byte) error {
 	if charge(int64(len(data))) > f.maxBytes {
-		return refusal(schemas.CodeCacheFull, "an entry of %d bytes cannot fit in a cache of %d", len(data), f.maxBytes)
+		return schemas.Errorf(schemas.CodeCacheFull, "an entry of %d bytes cannot fit in a cache of %d", len(data), f.maxBytes)
 	}
 	err := f.write(name, data)
 	if errors.Is(err, fs.ErrNotExist) { // someone has cleared the cache
@@ -153,13 +153,13 @@ func (f *folder) write(name string, data []byte) error {
 		return err
 	}
 	if _, err = draft.Write(data); err == nil && isView(name) {
-		err = draft.Sync()
+		err = draft.Flush()
 	}
-	if err = errors.Join(err, draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), f.path(name))
+	if err == nil {
+		err = draft.Commit(f.path(name))
 	}
 	if err != nil {
-		_ = os.Remove(draft.Name())
+		draft.Discard()
 		return err
 	}
 	if !isView(name) {

@@ -68,9 +68,9 @@ func (r *redisStore) call(ctx context.Context, commands func() error) error {
 	case redis.HasErrorPrefix(err, "WRONGTYPE"):
 		return fs.ErrNotExist
 	case redis.HasErrorPrefix(err, "OOM"):
-		return refusal(schemas.CodeCacheFull, "Redis is full: %v", err)
+		return schemas.Errorf(schemas.CodeCacheFull, "Redis is full: %v", err)
 	}
-	down := refusal(schemas.CodeCacheDown, "Redis cannot be used: %v", err)
+	down := schemas.Errorf(schemas.CodeCacheDown, "Redis cannot be used: %v", err)
 	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() && ctx.Err() == nil {
 		r.hung.Store(&hang{down, time.Now().Add(hangPause)})
 	}

@@ -36,7 +36,7 @@ func (c *Client) call(ctx context.Context, r request, answer any) error {
 		return asRefusal(err)
 	}
 	if err := json.Unmarshal(body, answer); err != nil {
-		return refuse(schemas.CodeBadResponse, "the answer is not a Pith server's: %s", printable(err.Error()))
+		return schemas.Errorf(schemas.CodeBadResponse, "the answer is not a Pith server's: %s", printable(err.Error()))
 	}
 	return nil
 }
@@ -53,7 +53,7 @@ func refusalIn(resp *http.Response) error {
 	name, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
 	status := strings.TrimSpace(fmt.Sprint(resp.StatusCode, " ", http.StatusText(resp.StatusCode)))
 	if name != media.Problem || json.NewDecoder(io.LimitReader(resp.Body, mostAnswerBytes)).Decode(&problem) != nil || !codeSyntax().MatchString(string(problem.Code)) {
-		return refuse(schemas.CodeBadResponse, "the response is %s, and not a Pith server's", status)
+		return schemas.Errorf(schemas.CodeBadResponse, "the response is %s, and not a Pith server's", status)
 	}
 	cause := printable(cmp.Or(problem.Detail, problem.Title, status))
 	if resp.StatusCode == http.StatusUnauthorized && resp.Request != nil && resp.Request.Response != nil {

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -43,11 +42,11 @@ func New(server string, opts Options) (*Client, error) {
 	u, err := url.Parse(server)
 	switch {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
-		return nil, refuse(schemas.CodeBadURL, "the server's URL must look like http://HOST:PORT or https://HOST")
+		return nil, schemas.Errorf(schemas.CodeBadURL, "the server's URL must look like http://HOST:PORT or https://HOST")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
-		return nil, refuse(schemas.CodeBadURL, "the server's URL can have no user, password, query or fragment")
+		return nil, schemas.Errorf(schemas.CodeBadURL, "the server's URL can have no user, password, query or fragment")
 	case strings.ContainsFunc(opts.Token, func(r rune) bool { return r <= ' ' || r > '~' }):
-		return nil, refuse(schemas.CodeBadToken, "the token must be printable ASCII, without spaces")
+		return nil, schemas.Errorf(schemas.CodeBadToken, "the token must be printable ASCII, without spaces")
 	}
 	if opts.HTTPClient == nil {
 		opts.HTTPClient = http.DefaultClient
@@ -70,11 +69,11 @@ func guardRedirects(callers func(*http.Request, []*http.Request) error) func(*ht
 		}
 		switch {
 		case req.Method != via[0].Method:
-			return refuse(schemas.CodeBadResponse, "the server redirects to %.200q in a way that drops the body; use its new URL", req.URL.Redacted())
+			return schemas.Errorf(schemas.CodeBadResponse, "the server redirects to %.200q in a way that drops the body; use its new URL", req.URL.Redacted())
 		case callers != nil:
 			return callers(req, via)
 		case len(via) >= mostRedirects:
-			return refuse(schemas.CodeBadResponse, "the server redirects %d times", mostRedirects)
+			return schemas.Errorf(schemas.CodeBadResponse, "the server redirects %d times", mostRedirects)
 		}
 		return nil
 	}
@@ -103,7 +102,7 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		req, err := c.newRequest(ctx, r)
 		if err != nil {
-			return nil, refuse(schemas.CodeBadURL, "%v", err)
+			return nil, schemas.Errorf(schemas.CodeBadURL, "%v", err)
 		}
 		resp, err := c.http.Do(req)
 		if err != nil {
@@ -152,7 +151,7 @@ func asRefusal(err error) error {
 	if err == nil || schemas.CodeOf(err) != "" {
 		return err
 	}
-	return unreachable{refuse(schemas.CodeUnreachable, "no whole response from the server: %s", printable(err.Error())), err}
+	return unreachable{schemas.Errorf(schemas.CodeUnreachable, "no whole response from the server: %s", printable(err.Error())), err}
 }
 
 // unreachable keeps the reason in the chain, for errors.Is(err, context.Canceled) and the like.
@@ -162,7 +161,3 @@ type unreachable struct {
 }
 
 func (u unreachable) Unwrap() []error { return []error{u.error, u.reason} }
-
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
-}

@@ -53,7 +53,7 @@ func (q Query) values() url.Values {
 func (c *Client) Project(ctx context.Context, source string, q Query, base *View) (View, error) {
 	// These would lead to another route.
 	if source == "" || source == "." || source == ".." {
-		return View{}, refuse(schemas.CodeUnknownSource, "%q cannot name a source", source)
+		return View{}, schemas.Errorf(schemas.CodeUnknownSource, "%q cannot name a source", source)
 	}
 	var want replay.Options
 	if q.Profile != "" {
@@ -84,7 +84,7 @@ func (c *Client) Capabilities(ctx context.Context) (Capabilities, error) {
 		return Capabilities{}, err
 	}
 	if len(answer.Offers) == 0 {
-		return Capabilities{}, refuse(schemas.CodeBadResponse, "the server's answer lists no offer")
+		return Capabilities{}, schemas.Errorf(schemas.CodeBadResponse, "the server's answer lists no offer")
 	}
 	answer.Capabilities.Limits = schemas.Limits(answer.Limits)
 	return answer.Capabilities, nil

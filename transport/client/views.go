@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"unicode/utf8"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/internal/media"
@@ -26,7 +26,7 @@ func (v View) Digest() schemas.Digest { return schemas.Sum(v.Binding, v.JSON) }
 // Push stores a view and returns its digest, which the server has confirmed.
 // It travels as a binary projection, or as JSON if the server cannot read ours.
 func (c *Client) Push(ctx context.Context, view View) (schemas.Digest, error) {
-	frame, err := checked.Encode(view.JSON, codec.Options{Encoding: schemas.Binary, Binding: view.Binding, Limits: c.limits})
+	frame, err := pith.Encode(view.JSON, codec.Options{Encoding: schemas.Binary, Binding: view.Binding, Limits: c.limits})
 	if err != nil {
 		return schemas.Digest{}, err
 	}
@@ -39,7 +39,7 @@ func (c *Client) Push(ctx context.Context, view View) (schemas.Digest, error) {
 		return schemas.Digest{}, err
 	}
 	if stored != frame.Header.Digest {
-		return schemas.Digest{}, refuse(schemas.CodeWrongDigest, "the server stored %s, but the view has the digest %s", stored, frame.Header.Digest)
+		return schemas.Digest{}, schemas.Errorf(schemas.CodeWrongDigest, "the server stored %s, but the view has the digest %s", stored, frame.Header.Digest)
 	}
 	return stored, nil
 }
@@ -53,7 +53,7 @@ func (c *Client) store(ctx context.Context, contentType media.Type, body []byte,
 		return schemas.Digest{}, err
 	}
 	if answer.Digest == nil {
-		return schemas.Digest{}, refuse(schemas.CodeBadResponse, "the server's answer names no digest")
+		return schemas.Digest{}, schemas.Errorf(schemas.CodeBadResponse, "the server's answer names no digest")
 	}
 	return *answer.Digest, nil
 }
@@ -113,7 +113,7 @@ func readView(resp *http.Response, want replay.Options) (View, error) {
 	case schemas.CodeOf(err) == schemas.CodeUnknownVersion:
 		return View{}, err
 	default:
-		return View{}, refuse(schemas.CodeBadResponse, "the response has the type %.80q, which was not asked for", resp.Header.Get("Content-Type"))
+		return View{}, schemas.Errorf(schemas.CodeBadResponse, "the response has the type %.80q, which was not asked for", resp.Header.Get("Content-Type"))
 	}
 }
 
@@ -129,7 +129,7 @@ func readFrame(resp *http.Response, want replay.Options) (View, error) {
 			return View{}, err
 		}
 		if digest != header.Digest || binding != header.Binding {
-			return View{}, refuse(schemas.CodeDigestMismatch, "the response's headers describe another view than its frame")
+			return View{}, schemas.Errorf(schemas.CodeDigestMismatch, "the response's headers describe another view than its frame")
 		}
 	}
 	return View{json, header.Binding}, nil
@@ -137,7 +137,7 @@ func readFrame(resp *http.Response, want replay.Options) (View, error) {
 
 func readJSON(resp *http.Response, want replay.Options) (View, error) {
 	if resp.Header[media.HeaderDigest] == nil {
-		return View{}, refuse(schemas.CodeBadResponse, "the response has no %s, so its JSON cannot be verified", media.HeaderDigest)
+		return View{}, schemas.Errorf(schemas.CodeBadResponse, "the response has no %s, so its JSON cannot be verified", media.HeaderDigest)
 	}
 	claimed, binding, err := media.Identity(resp.Header)
 	if err != nil {
@@ -147,7 +147,7 @@ func readJSON(resp *http.Response, want replay.Options) (View, error) {
 	if err := checkBinding(binding, want); err != nil {
 		return View{}, err
 	}
-	tooLarge := refuse(schemas.CodeViewTooLarge, "the view is larger than the limit of %d bytes", limits.ViewBytes)
+	tooLarge := schemas.Errorf(schemas.CodeViewTooLarge, "the view is larger than the limit of %d bytes", limits.ViewBytes)
 	if resp.ContentLength > int64(limits.ViewBytes) {
 		return View{}, tooLarge
 	}
@@ -160,9 +160,9 @@ func readJSON(resp *http.Response, want replay.Options) (View, error) {
 	case len(json) > limits.ViewBytes:
 		return View{}, tooLarge
 	case view.Digest() != claimed:
-		return View{}, refuse(schemas.CodeDigestMismatch, "the JSON and its binding do not have the digest in the response's header")
+		return View{}, schemas.Errorf(schemas.CodeDigestMismatch, "the JSON and its binding do not have the digest in the response's header")
 	case want.Digest != "" && want.Digest != claimed.String():
-		return View{}, refuse(schemas.CodeWrongDigest, "the digest is %s, not the expected %s", claimed, want.Digest)
+		return View{}, schemas.Errorf(schemas.CodeWrongDigest, "the digest is %s, not the expected %s", claimed, want.Digest)
 	}
 	if _, err := codec.Minify(json, limits); err != nil {
 		return View{}, err
@@ -183,11 +183,11 @@ func checkBinding(got schemas.Binding, want replay.Options) error {
 	} {
 		switch {
 		case len(field.got) > want.Limits.FieldBytes:
-			return refuse(schemas.CodeFieldTooLong, "the %s has %d bytes and the limit is %d", field.name, len(field.got), want.Limits.FieldBytes)
+			return schemas.Errorf(schemas.CodeFieldTooLong, "the %s has %d bytes and the limit is %d", field.name, len(field.got), want.Limits.FieldBytes)
 		case !utf8.ValidString(field.got):
-			return refuse(schemas.CodeBadBinding, "the %s is not UTF-8", field.name)
+			return schemas.Errorf(schemas.CodeBadBinding, "the %s is not UTF-8", field.name)
 		case field.want != nil && *field.want != field.got:
-			return refuse(field.code, "the %s is %.200q, not the expected %.200q", field.name, field.got, *field.want)
+			return schemas.Errorf(field.code, "the %s is %.200q, not the expected %.200q", field.name, field.got, *field.want)
 		}
 	}
 	return nil

@@ -131,7 +131,7 @@ func readArguments[Args any](data []byte, args *Args, known map[string]schema) e
 		return nil
 	}
 	if len(data) > maxArgumentBytes {
-		return refuse(schemas.CodeBadQuery, "the arguments have %d bytes; shorten them to %d", len(data), maxArgumentBytes)
+		return schemas.Errorf(schemas.CodeBadQuery, "the arguments have %d bytes; shorten them to %d", len(data), maxArgumentBytes)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
@@ -148,5 +148,5 @@ func readArguments[Args any](data []byte, args *Args, known map[string]schema) e
 			}
 		}
 	}
-	return refuse(schemas.CodeBadQuery, "%.200s; this tool takes %s", cause, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+	return schemas.Errorf(schemas.CodeBadQuery, "%.200s; this tool takes %s", cause, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 }

@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 
@@ -115,12 +114,8 @@ func (s *Server) Handler() http.Handler {
 func unpanicked[T any](do func() (T, error)) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = refuse(schemas.CodeInternal, "the server failed: %.200v", cause)
+			err = schemas.Errorf(schemas.CodeInternal, "the server failed: %.200v", cause)
 		}
 	}()
 	return do()
-}
-
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
 }

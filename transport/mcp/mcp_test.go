@@ -13,8 +13,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"

@@ -70,7 +70,7 @@ func (s *source) current(ctx context.Context, expected string) (*graph.Graph, er
 	}
 	s.remember(l.graph)
 	if expected != "" && newer(expected) != l.graph.Revision {
-		return nil, refuse(schemas.CodeStaleRevision, "the source is at revision %s, not %.80q, so what you read may be out of date; "+
+		return nil, schemas.Errorf(schemas.CodeStaleRevision, "the source is at revision %s, not %.80q, so what you read may be out of date; "+
 			"call project again without a revision, and go by its result", l.graph.Revision, expected)
 	}
 	return l.graph, nil
@@ -115,11 +115,11 @@ func (s *Server) source(name string) (*source, error) {
 	case found != nil:
 		return found, nil
 	case len(names) == 0:
-		return nil, refuse(schemas.CodeUnknownSource, "this server was started without a source")
+		return nil, schemas.Errorf(schemas.CodeUnknownSource, "this server was started without a source")
 	case len(names) == 1:
-		return nil, refuse(schemas.CodeUnknownSource, "there is no source %.80q; leave source out", name)
+		return nil, schemas.Errorf(schemas.CodeUnknownSource, "there is no source %.80q; leave source out", name)
 	}
-	return nil, refuse(schemas.CodeUnknownSource, "there is no source %.80q; set source to one of %q", name, names)
+	return nil, schemas.Errorf(schemas.CodeUnknownSource, "there is no source %.80q; set source to one of %q", name, names)
 }
 
 // older returns the other side of a candidate-diff: a source, or a revision that one has served.
@@ -142,7 +142,7 @@ func (s *Server) older(ctx context.Context, of *source, against string) (*graph.
 		advice += "; or to the name of another source"
 	}
 	if against == "" {
-		return nil, refuse(schemas.CodeBadQuery, "candidate-diff needs something to compare against; %s", advice)
+		return nil, schemas.Errorf(schemas.CodeBadQuery, "candidate-diff needs something to compare against; %s", advice)
 	}
-	return nil, refuse(schemas.CodeUnknownRevision, "this server does not hold %.80q; %s", against, advice)
+	return nil, schemas.Errorf(schemas.CodeUnknownRevision, "this server does not hold %.80q; %s", against, advice)
 }

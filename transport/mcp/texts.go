@@ -92,7 +92,7 @@ func (t *texts) get(ctx context.Context, id string) []byte {
 	// Any stored view can be named, so its size is checked before it is read.
 	entry, err := t.shared.Get(ctx, cache.Key{Digest: digest}, cache.GetOptions{Alloc: func(size int) ([]byte, error) {
 		if size > maxTextBytes {
-			return nil, refuse(schemas.CodeViewTooLarge, "no result is that long")
+			return nil, schemas.Errorf(schemas.CodeViewTooLarge, "no result is that long")
 		}
 		return make([]byte, size), nil
 	}})

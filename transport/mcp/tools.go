@@ -10,11 +10,11 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/table"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
@@ -59,7 +59,7 @@ type searchArgs struct {
 // search answers in plain lines, not a projection, so that IDs can be copied as they stand.
 func (s *Server) search(ctx context.Context, args searchArgs) ([]string, error) {
 	if strings.TrimSpace(args.Query) == "" || args.Limit < 0 {
-		return nil, refuse(schemas.CodeBadQuery, "search needs a query, which is a name or some words, and takes no negative limit")
+		return nil, schemas.Errorf(schemas.CodeBadQuery, "search needs a query, which is a name or some words, and takes no negative limit")
 	}
 	counter, err := s.counter()
 	if err != nil {
@@ -106,7 +106,7 @@ type projectArgs struct {
 
 func (s *Server) project(ctx context.Context, args projectArgs) ([]string, error) {
 	if args.Budget < 0 {
-		return nil, refuse(schemas.CodeBadQuery, "the budget is negative; give 1 to %d tokens, or leave it out", maxBudget)
+		return nil, schemas.Errorf(schemas.CodeBadQuery, "the budget is negative; give 1 to %d tokens, or leave it out", maxBudget)
 	}
 	from, g, err := s.read(ctx, args.sourceArgs)
 	if err != nil {
@@ -126,7 +126,7 @@ func (s *Server) project(ctx context.Context, args projectArgs) ([]string, error
 	if err != nil {
 		return nil, advise(err)
 	}
-	result, err := checked.Encode(view.JSON, codec.Options{Binding: view.Binding, Limits: s.opts.Limits, NoLegend: true})
+	result, err := pith.Encode(view.JSON, codec.Options{Binding: view.Binding, Limits: s.opts.Limits, NoLegend: true})
 	if err != nil {
 		return nil, err
 	}
@@ -141,17 +141,17 @@ func advise(err error) error {
 	}
 	switch refusal.Code {
 	case schemas.CodeHandleAsID:
-		return refuse(refusal.Code, "%s, which resolve returns for the handle and the text_id of the result that showed it", refusal.Cause)
+		return schemas.Errorf(refusal.Code, "%s, which resolve returns for the handle and the text_id of the result that showed it", refusal.Cause)
 	case schemas.CodeNoMatch:
-		return refuse(refusal.Code, "%s; try other words, or call project with the profile api-surface to see what there is", refusal.Cause)
+		return schemas.Errorf(refusal.Code, "%s; try other words, or call project with the profile api-surface to see what there is", refusal.Cause)
 	case schemas.CodeBudgetTooSmall:
 		// The cause ends with the least budget for the projection alone.
 		const otherwise = "ask for less: fewer or smaller roots, a goal, or the profile api-surface or agent-context"
 		least, err := strconv.Atoi(refusal.Cause[strings.LastIndexByte(refusal.Cause, ' ')+1:])
 		if err != nil || least+noteTokens > maxBudget {
-			return refuse(refusal.Code, "the result does not fit in the largest budget, %d tokens; %s", maxBudget, otherwise)
+			return schemas.Errorf(refusal.Code, "the result does not fit in the largest budget, %d tokens; %s", maxBudget, otherwise)
 		}
-		return refuse(refusal.Code, "the budget is too small; the least that works is %d. Or %s", least+noteTokens, otherwise)
+		return schemas.Errorf(refusal.Code, "the budget is too small; the least that works is %d. Or %s", least+noteTokens, otherwise)
 	default:
 		return err
 	}
@@ -165,11 +165,11 @@ type resolveArgs struct {
 
 func (s *Server) resolve(ctx context.Context, args resolveArgs) ([]string, error) {
 	if args.TextID == "" {
-		return nil, refuse(schemas.CodeUnknownText, "a handle means something only in the result that showed it; give the text_id that followed that result")
+		return nil, schemas.Errorf(schemas.CodeUnknownText, "a handle means something only in the result that showed it; give the text_id that followed that result")
 	}
 	shown := s.texts.get(ctx, args.TextID)
 	if shown == nil {
-		return nil, refuse(schemas.CodeUnknownText, "this server holds no text %.80q; give the text_id that followed the result, not the digest in its header, "+
+		return nil, schemas.Errorf(schemas.CodeUnknownText, "this server holds no text %.80q; give the text_id that followed the result, not the digest in its header, "+
 			"or call project again and use the handles and the text_id of the new result", args.TextID)
 	}
 	opts := replay.Options{Limits: s.opts.Limits}
@@ -182,7 +182,7 @@ func (s *Server) resolve(ctx context.Context, args resolveArgs) ([]string, error
 			return nil, err
 		}
 		if newer(args.Revision) != newer(header.Revision) {
-			return nil, refuse(schemas.CodeStaleRevision, "that text is of revision %s, not %.80q; call project again, and use the handles and the text_id of the new result", header.Revision, args.Revision)
+			return nil, schemas.Errorf(schemas.CodeStaleRevision, "that text is of revision %s, not %.80q; call project again, and use the handles and the text_id of the new result", header.Revision, args.Revision)
 		}
 	}
 	// A suffix may repeat a long entry many times.
@@ -200,7 +200,7 @@ func (s *Server) resolve(ctx context.Context, args resolveArgs) ([]string, error
 		return nil, err
 	}
 	if cost := counter.Count(value); cost > maxBudget {
-		return nil, refuse(schemas.CodeViewTooLarge, "the value has %d tokens, and the most is %d; read its entry, and resolve the handles in that", cost, maxBudget)
+		return nil, schemas.Errorf(schemas.CodeViewTooLarge, "the value has %d tokens, and the most is %d; read its entry, and resolve the handles in that", cost, maxBudget)
 	}
 	return []string{string(value)}, nil
 }

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/internal/media"
 )
@@ -149,7 +149,7 @@ func (w *writer) finish() {
 	if held == nil || hasTrailers(h) || held.length > len(held.body) || !w.wish.only && len(held.body) <= headerCost {
 		return
 	}
-	result, err := checked.Encode(held.body, codec.Options{Encoding: schemas.Binary, Limits: w.limits})
+	result, err := pith.Encode(held.body, codec.Options{Encoding: schemas.Binary, Limits: w.limits})
 	if err != nil || !w.wish.only && len(result.Projection)+headerCost >= len(held.body) {
 		return
 	}

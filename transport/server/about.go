@@ -3,7 +3,7 @@ package server
 import (
 	"net/http"
 
-	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport"

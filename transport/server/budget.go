@@ -35,7 +35,7 @@ func (w *workers) take(ctx context.Context) error {
 		case <-ctx.Done():
 		}
 	}
-	return refusal(schemas.CodeBusy, "all %d workers are busy; try again", cap(w.busy))
+	return schemas.Errorf(schemas.CodeBusy, "all %d workers are busy; try again", cap(w.busy))
 }
 
 func (w *workers) giveBack() { <-w.busy }
@@ -63,7 +63,7 @@ const smallClaim = 32 << 10
 func (x *exchange) claim(size int) error {
 	if x.memory.held.Add(int64(size)) > x.memory.limit && x.claimed+int64(size) > smallClaim {
 		x.memory.held.Add(-int64(size))
-		return refusal(schemas.CodeBusy, "other requests hold all of the server's memory; try again")
+		return schemas.Errorf(schemas.CodeBusy, "other requests hold all of the server's memory; try again")
 	}
 	x.claimed += int64(size)
 	return nil

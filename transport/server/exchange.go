@@ -39,16 +39,16 @@ func (x *exchange) parseQuery(allowed string) (err error) {
 		return nil
 	}
 	if x.query, err = url.ParseQuery(x.request.URL.RawQuery); err != nil {
-		return refusal(schemas.CodeBadRequest, "the query is malformed: %.200v", err)
+		return schemas.Errorf(schemas.CodeBadRequest, "the query is malformed: %.200v", err)
 	}
 	names := strings.Fields(allowed)
 	for name, values := range x.query {
 		if !slices.Contains(names, name) {
-			return refusal(schemas.CodeBadRequest, "this route has no parameter %.80q; it takes %q", name, names)
+			return schemas.Errorf(schemas.CodeBadRequest, "this route has no parameter %.80q; it takes %q", name, names)
 		}
 		// A binding has one root; a selection may start from several.
 		if len(values) > 1 && (name != "root" || slices.Contains(names, "revision")) {
-			return refusal(schemas.CodeBadRequest, "the parameter %s is repeated", name)
+			return schemas.Errorf(schemas.CodeBadRequest, "the parameter %s is repeated", name)
 		}
 	}
 	return nil
@@ -68,7 +68,7 @@ func (x *exchange) flag(name string, absent bool) (bool, error) {
 	}
 	value, err := strconv.ParseBool(x.query.Get(name))
 	if err != nil {
-		return false, refusal(schemas.CodeBadRequest, "%s is true or false, not %.80q", name, x.query.Get(name))
+		return false, schemas.Errorf(schemas.CodeBadRequest, "%s is true or false, not %.80q", name, x.query.Get(name))
 	}
 	return value, nil
 }
@@ -80,7 +80,7 @@ func (x *exchange) count(name string) (int, error) {
 	}
 	value, err := strconv.ParseInt(x.query.Get(name), 10, 32)
 	if err != nil || value < 1 {
-		return 0, refusal(schemas.CodeBadRequest, "%s is a whole number from 1, not %.80q", name, x.query.Get(name))
+		return 0, schemas.Errorf(schemas.CodeBadRequest, "%s is a whole number from 1, not %.80q", name, x.query.Get(name))
 	}
 	return int(value), nil
 }
@@ -89,14 +89,14 @@ func (x *exchange) count(name string) (int, error) {
 func (s *service) projectionBytes() int64 { return 2*int64(s.limits.ViewBytes) + 64<<10 }
 
 func (s *service) tooLarge(what string, limit int) error {
-	return refusal(schemas.CodeViewTooLarge, "%s is over this server's limit of %d bytes", what, limit)
+	return schemas.Errorf(schemas.CodeViewTooLarge, "%s is over this server's limit of %d bytes", what, limit)
 }
 
 // readBody claims memory as bytes arrive, so that a slow client holds no more than twice what it has sent.
 func (x *exchange) readBody(limit int64) ([]byte, error) {
 	r := x.request
 	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
-		return nil, refusal(schemas.CodeUnknownMediaType, "a body may not have the Content-Encoding %.80q", coding)
+		return nil, schemas.Errorf(schemas.CodeUnknownMediaType, "a body may not have the Content-Encoding %.80q", coding)
 	}
 	if r.ContentLength > limit {
 		return nil, x.tooLarge("the body", int(limit))
@@ -125,9 +125,9 @@ func (x *exchange) readBody(limit int64) ([]byte, error) {
 		case errors.Is(err, io.EOF):
 			return body, nil
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			return nil, refusal(schemas.CodeSlowRequest, "the body did not arrive within %v", x.timeout)
+			return nil, schemas.Errorf(schemas.CodeSlowRequest, "the body did not arrive within %v", x.timeout)
 		case err != nil:
-			return nil, refusal(schemas.CodeBadRequest, "the body broke off after %d bytes: %v", len(body), err)
+			return nil, schemas.Errorf(schemas.CodeBadRequest, "the body broke off after %d bytes: %v", len(body), err)
 		}
 	}
 }

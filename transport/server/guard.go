@@ -16,16 +16,16 @@ import (
 func (x *exchange) checkOrigin() error {
 	r := x.request
 	if x.tokenHash == nil && !isLoopback(r.Host) {
-		return refusal(schemas.CodeForeignOrigin, "without a token this server answers only to localhost and loopback addresses, not to %.200q", r.Host)
+		return schemas.Errorf(schemas.CodeForeignOrigin, "without a token this server answers only to localhost and loopback addresses, not to %.200q", r.Host)
 	}
 	for _, origin := range r.Header["Origin"] {
 		if parsed, err := url.Parse(origin); err != nil || parsed.Host == "" || !strings.EqualFold(parsed.Host, r.Host) {
-			return refusal(schemas.CodeForeignOrigin, "a web page (%.200q) may not use this server", origin)
+			return schemas.Errorf(schemas.CodeForeignOrigin, "a web page (%.200q) may not use this server", origin)
 		}
 	}
 	for _, site := range r.Header["Sec-Fetch-Site"] {
 		if site != "none" && site != "same-origin" {
-			return refusal(schemas.CodeForeignOrigin, "a web page may not use this server")
+			return schemas.Errorf(schemas.CodeForeignOrigin, "a web page may not use this server")
 		}
 	}
 	return nil
@@ -51,5 +51,5 @@ func (x *exchange) checkToken() error {
 		return nil
 	}
 	x.Header().Set("WWW-Authenticate", `Bearer realm="pith"`)
-	return refusal(schemas.CodeUnauthorized, "this server needs its token, as in Authorization: Bearer TOKEN")
+	return schemas.Errorf(schemas.CodeUnauthorized, "this server needs its token, as in Authorization: Bearer TOKEN")
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"github.com/pith/pith/schemas"
@@ -20,10 +19,6 @@ type problem struct {
 	Column int          `json:"column,omitempty"`
 	Offset *int         `json:"offset,omitempty"`
 	Offers []media.Type `json:"offers,omitempty"`
-}
-
-func refusal(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
 }
 
 // withStatus is a refusal whose code has another status elsewhere.

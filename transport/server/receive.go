@@ -40,7 +40,7 @@ func (x *exchange) receive(takesJSON bool) (u upload, err error) {
 		}
 	}
 	if declared == media.JSON && !takesJSON {
-		err := refusal(schemas.CodeUnknownMediaType, "this route takes a projection, as %s or %s", media.Text.Name(), media.Binary.Name())
+		err := schemas.Errorf(schemas.CodeUnknownMediaType, "this route takes a projection, as %s or %s", media.Text.Name(), media.Binary.Name())
 		return u, withStatus{err, http.StatusUnsupportedMediaType, []media.Type{media.Text, media.Binary}}
 	}
 	limit := x.projectionBytes()
@@ -52,7 +52,7 @@ func (x *exchange) receive(takesJSON bool) (u upload, err error) {
 	}
 	encoding, recognized := replay.Recognize(u.body)
 	if recognized && declared.Encoding() != "" && encoding != declared.Encoding() {
-		return u, refusal(schemas.CodeUnknownMediaType, "the body is a %s projection, which is not %s", encoding, declared.Name())
+		return u, schemas.Errorf(schemas.CodeUnknownMediaType, "the body is a %s projection, which is not %s", encoding, declared.Name())
 	}
 	u.isProjection = !takesJSON || declared.Encoding() != "" || recognized && declared == ""
 	u.base, err = x.heldBase()
@@ -85,7 +85,7 @@ func (x *exchange) expectations() (replay.Options, error) {
 		Profile: x.optional("profile"), Root: x.optional("root"), Revision: x.optional("revision"),
 	}
 	if x.query.Has("digest") && opts.Digest == "" {
-		return opts, refusal(schemas.CodeBadDigest, "the expected digest is empty")
+		return opts, schemas.Errorf(schemas.CodeBadDigest, "the expected digest is empty")
 	}
 	return opts, nil
 }
@@ -138,10 +138,10 @@ func (x *exchange) open(u upload, minify bool) (v view, err error) {
 func expect(digest schemas.Digest, expected string) error {
 	digits := strings.ToLower(expected)
 	if len(digits) != 32 && len(digits) != 64 || strings.Trim(digits, "0123456789abcdef") != "" {
-		return refusal(schemas.CodeBadDigest, "%.80q is not a digest of 64 hex digits, or its first 32", expected)
+		return schemas.Errorf(schemas.CodeBadDigest, "%.80q is not a digest of 64 hex digits, or its first 32", expected)
 	}
 	if !strings.HasPrefix(digest.String(), digits) {
-		return refusal(schemas.CodeWrongDigest, "the digest is %s, not %s", digest, digits)
+		return schemas.Errorf(schemas.CodeWrongDigest, "the digest is %s, not %s", digest, digits)
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (x *exchange) resolveNamed() error {
 	}
 	hash, err := hex.DecodeString(x.query.Get("text"))
 	if err != nil || len(hash) != sha256.Size {
-		return refusal(schemas.CodeBadRequest, "a handle means something only in the text that showed it: give that text's %s header as text, or post the text", headerText)
+		return schemas.Errorf(schemas.CodeBadRequest, "a handle means something only in the text that showed it: give that text's %s header as text, or post the text", headerText)
 	}
 	text, err := x.findText([sha256.Size]byte(hash))
 	if err != nil {
@@ -40,9 +40,9 @@ func (x *exchange) resolveNamed() error {
 func (x *exchange) checkResolve() error {
 	switch {
 	case !x.query.Has("digest"):
-		return refusal(schemas.CodeBadDigest, "a handle is resolved only with the digest of its text's view")
+		return schemas.Errorf(schemas.CodeBadDigest, "a handle is resolved only with the digest of its text's view")
 	case !x.query.Has("revision"):
-		return refusal(schemas.CodeBadBinding, "a handle is resolved only with the revision of its text's view, which may be empty")
+		return schemas.Errorf(schemas.CodeBadBinding, "a handle is resolved only with the revision of its text's view, which may be empty")
 	}
 	_, err := x.negotiate(media.JSON)
 	return err
@@ -50,10 +50,10 @@ func (x *exchange) checkResolve() error {
 
 // findText never encodes: only bytes with the very hash will do.
 func (x *exchange) findText(hash [sha256.Size]byte) ([]byte, error) {
-	unknown := refusal(schemas.CodeUnknownText, "the cache has no text %x of the view %.80s; post the text itself", hash, x.query.Get("digest"))
+	unknown := schemas.Errorf(schemas.CodeUnknownText, "the cache has no text %x of the view %.80s; post the text itself", hash, x.query.Get("digest"))
 	digest, err := x.cache.Complete(x.request.Context(), x.query.Get("digest"))
 	if schemas.CodeOf(err) == schemas.CodeUnknownView {
-		return nil, refusal(schemas.CodeUnknownText, "no stored view starts with these 32 digits; give all 64, or post the text itself")
+		return nil, schemas.Errorf(schemas.CodeUnknownText, "no stored view starts with these 32 digits; give all 64, or post the text itself")
 	}
 	if err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ type service struct {
 // The caller's [http.Server] should bound the time and size of headers.
 func New(opts Options) (http.Handler, error) {
 	if opts.Cache == nil {
-		return nil, refusal(schemas.CodeCacheDown, "the server was given no cache")
+		return nil, schemas.Errorf(schemas.CodeCacheDown, "the server was given no cache")
 	}
 	if opts.Limits.ViewBytes <= 0 {
 		opts.Limits.ViewBytes = defaultViewBytes
@@ -134,7 +134,7 @@ func (s *service) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.Serv
 func (s *service) mount(route route) {
 	s.handle(route.path, func(x *exchange) error {
 		if route.methods == nil {
-			return refusal(schemas.CodeUnknownRoute, "there is no route %.200q; /openapi.json lists them", x.request.URL.Path)
+			return schemas.Errorf(schemas.CodeUnknownRoute, "there is no route %.200q; /openapi.json lists them", x.request.URL.Path)
 		}
 		method := x.request.Method
 		if method == http.MethodHead {
@@ -144,7 +144,7 @@ func (s *service) mount(route route) {
 		if !ok {
 			allowed := strings.Replace(strings.Join(slices.Sorted(maps.Keys(route.methods)), ", "), "GET", "GET, HEAD", 1)
 			x.Header().Set("Allow", allowed)
-			return refusal(schemas.CodeWrongMethod, "%s takes %s", route.path, allowed)
+			return schemas.Errorf(schemas.CodeWrongMethod, "%s takes %s", route.path, allowed)
 		}
 		if err := x.parseQuery(op.parameters); err != nil {
 			return err

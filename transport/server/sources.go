@@ -46,7 +46,7 @@ func (s *source) current(ctx context.Context, w *workers) (*graph.Graph, error) 
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
 	case <-ctx.Done():
-		return nil, refusal(schemas.CodeBusy, "the source is still being read; try again")
+		return nil, schemas.Errorf(schemas.CodeBusy, "the source is still being read; try again")
 	}
 	if s.begun.Load() > arrived {
 		return s.graph, s.err
@@ -68,10 +68,10 @@ func (s *service) openSources(ctx context.Context, named map[string][]string, op
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		paths := slices.Clone(named[name])
 		if name == "" || name[0] == '.' || strings.Trim(name, nameCharacters) != "" {
-			return refusal(schemas.CodeBadSource, "%q cannot name a source: use letters, digits, _, - and, after the first, dots", name)
+			return schemas.Errorf(schemas.CodeBadSource, "%q cannot name a source: use letters, digits, _, - and, after the first, dots", name)
 		}
 		if len(paths) == 0 || slices.Contains(paths, "-") || slices.Contains(paths, "") {
-			return refusal(schemas.CodeBadSource, "the source %s needs files, folders or Go patterns, which can be read again", name)
+			return schemas.Errorf(schemas.CodeBadSource, "the source %s needs files, folders or Go patterns, which can be read again", name)
 		}
 		s.sources[name] = newSource(func(ctx context.Context) (*graph.Graph, error) { return load.Load(ctx, paths, opts) })
 		if _, err := s.sources[name].current(ctx, s.workers); err != nil {
@@ -88,7 +88,7 @@ func (s *service) sourceNames() []string {
 func (x *exchange) graphOf(name string) (*graph.Graph, error) {
 	source, ok := x.sources[name]
 	if !ok {
-		return nil, refusal(schemas.CodeUnknownSource, "this server has no source %.80q; it has %q", name, x.sourceNames())
+		return nil, schemas.Errorf(schemas.CodeUnknownSource, "this server has no source %.80q; it has %q", name, x.sourceNames())
 	}
 	ctx, cancel := context.WithTimeout(x.request.Context(), x.timeout)
 	defer cancel()
@@ -96,7 +96,7 @@ func (x *exchange) graphOf(name string) (*graph.Graph, error) {
 	if code := schemas.CodeOf(err); err != nil && code != schemas.CodeBusy {
 		// Whatever the code, the fault is not the request's.
 		cause := strings.TrimSuffix(err.Error(), " ["+string(code)+"]")
-		err = refusal(cmp.Or(code, schemas.CodeBadSource), "the source %s cannot be read: %s", name, cause)
+		err = schemas.Errorf(cmp.Or(code, schemas.CodeBadSource), "the source %s cannot be read: %s", name, cause)
 		return nil, withStatus{error: err, status: http.StatusInternalServerError}
 	}
 	return g, err

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )

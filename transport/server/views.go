@@ -5,8 +5,8 @@ import (
 	"encoding/hex"
 	"net/http"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
 	"github.com/pith/pith/transport/internal/media"
@@ -41,7 +41,7 @@ func (x *exchange) represent(v view, w wish) (cache.Entry, error) {
 	if w.as == media.Binary {
 		opts.Base = w.base.bytes()
 	}
-	result, err := checked.Encode(v.json, opts)
+	result, err := pith.Encode(v.json, opts)
 	if err != nil {
 		return cache.Entry{}, err
 	}

@@ -9,12 +9,12 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/bench/internal/result"
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph/load"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/internal/table"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/schemas"
 )
 
@@ -125,7 +125,7 @@ func (r run) measure(ctx context.Context, item item) (result.File, error) {
 		}
 	}
 
-	detached, err := checked.Detach(v.text, codec.Options{Binding: binding, Limits: r.Limits})
+	detached, err := pith.Detach(v.text, codec.Options{Binding: binding, Limits: r.Limits})
 	if err != nil {
 		return result.File{}, err
 	}

@@ -36,10 +36,10 @@ func Negotiate(accept []string, offers ...Type) (Type, error) {
 	}
 	for r := range ranges(accept) {
 		if slices.ContainsFunc(offers, r.wantsOtherVersionOf) {
-			return "", refuse(schemas.CodeUnknownVersion, "Accept asks for %s in version %.40q; on offer: %s", r.name, r.params["version"], list(offers))
+			return "", schemas.Errorf(schemas.CodeUnknownVersion, "Accept asks for %s in version %.40q; on offer: %s", r.name, r.params["version"], list(offers))
 		}
 	}
-	return "", refuse(schemas.CodeNoCommonOffer, "Accept admits nothing that is on offer: %s", list(offers))
+	return "", schemas.Errorf(schemas.CodeNoCommonOffer, "Accept admits nothing that is on offer: %s", list(offers))
 }
 
 // Asks reports whether Accept allows t by name, not just by a wildcard.

@@ -14,11 +14,11 @@ func ReadFrame(body io.Reader, opts replay.Options) ([]byte, schemas.Header, err
 	source := &watched{Reader: body}
 	view, header, err := replay.ReadFrame(source, opts)
 	if errors.Is(err, io.EOF) {
-		err = refuse(schemas.CodeTruncated, "the body is empty")
+		err = schemas.Errorf(schemas.CodeTruncated, "the body is empty")
 	}
 	if err == nil {
 		if n, _ := io.ReadFull(source, make([]byte, 1)); n > 0 {
-			err = refuse(schemas.CodeTrailingBytes, "the body goes on after its frame")
+			err = schemas.Errorf(schemas.CodeTrailingBytes, "the body goes on after its frame")
 		}
 	}
 	if source.failure != nil {

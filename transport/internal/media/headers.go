@@ -51,7 +51,7 @@ func Identity(h http.Header) (schemas.Digest, schemas.Binding, error) {
 	var binding schemas.Binding
 	for _, f := range fieldsOf(&binding) {
 		if *f.value, err = url.PathUnescape(h.Get(f.header)); err != nil || len(h[f.header]) > 1 {
-			return schemas.Digest{}, schemas.Binding{}, refuse(schemas.CodeBadBinding, "the header %s must be one percent-encoded value", f.header)
+			return schemas.Digest{}, schemas.Binding{}, schemas.Errorf(schemas.CodeBadBinding, "the header %s must be one percent-encoded value", f.header)
 		}
 	}
 	return digest, binding, nil
@@ -71,7 +71,7 @@ func Base(h http.Header) (*schemas.Digest, error) {
 
 func digestIn(h http.Header, name string) (digest schemas.Digest, err error) {
 	if values := h[name]; len(values) != 1 || digest.UnmarshalText([]byte(values[0])) != nil {
-		return schemas.Digest{}, refuse(schemas.CodeBadDigest, "the header %s must be one digest of 64 hex digits", name)
+		return schemas.Digest{}, schemas.Errorf(schemas.CodeBadDigest, "the header %s must be one digest of 64 hex digits", name)
 	}
 	return digest, nil
 }

@@ -3,7 +3,6 @@
 package media
 
 import (
-	"fmt"
 	"mime"
 	"strconv"
 	"strings"
@@ -56,13 +55,13 @@ func ParseContentType(value string) (Type, error) {
 			continue
 		}
 		if version, given := params["version"]; given && !isOurVersion(version) {
-			return "", refuse(schemas.CodeUnknownVersion, "%s has version %.40q, and this release knows only %d", name, version, schemas.Version)
+			return "", schemas.Errorf(schemas.CodeUnknownVersion, "%s has version %.40q, and this release knows only %d", name, version, schemas.Version)
 		}
 		if charset, given := params["charset"]; !given || isUTF8(charset) {
 			return t, nil
 		}
 	}
-	return "", refuse(schemas.CodeUnknownMediaType, "the Content-Type %.120q is none of %s", value, list([]Type{JSON, Text, Binary}))
+	return "", schemas.Errorf(schemas.CodeUnknownMediaType, "the Content-Type %.120q is none of %s", value, list([]Type{JSON, Text, Binary}))
 }
 
 func isJSON(name string) bool {
@@ -81,8 +80,4 @@ func list(types []Type) string {
 		names[i] = string(t)
 	}
 	return strings.Join(names, ", ")
-}
-
-func refuse(code schemas.Code, format string, args ...any) error {
-	return &schemas.Error{Code: code, Cause: fmt.Sprintf(format, args...), Offset: schemas.NoOffset}
 }

@@ -2,25 +2,22 @@
 package output
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
+
+	"github.com/pith/pith/internal/atomicfile"
 )
 
 // Stdout is the path that stands for standard output.
 const Stdout = "-"
 
-const (
-	maxLinks = 40
-	// chunkBytes is how much is written between two looks for a signal.
-	chunkBytes = 4 << 20
-)
+// chunkBytes is how much is written between two looks for a signal.
+const chunkBytes = 4 << 20
 
 // File is data and where it goes.
 type File struct {
@@ -93,7 +90,7 @@ func locate(file File) (destination, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return destination{}, err
 	}
-	target, isDescriptor, err := follow(file.Path)
+	target, isDescriptor, err := atomicfile.Follow(file.Path)
 	switch {
 	case err != nil:
 		return destination{}, err
@@ -134,31 +131,6 @@ func raise(held os.Signal) {
 	}
 }
 
-// follow resolves links up to a file that need not exist, or up to the name of
-// one of this process's descriptors, which is where /dev/stdout leads.
-func follow(path string) (target string, isDescriptor bool, err error) {
-	ownDescriptors, _ := filepath.EvalSymlinks("/dev/fd")
-	for range maxLinks {
-		// Cleaning "link/.." before resolving it would name another folder.
-		dir, name := filepath.Split(path)
-		if dir, err = filepath.EvalSymlinks(dir + "."); err != nil {
-			return "", false, err
-		}
-		path = filepath.Join(dir, name)
-		if dir == ownDescriptors {
-			return path, true, nil
-		}
-		link, err := os.Readlink(path)
-		if err != nil {
-			return path, false, nil //nolint:nilerr // It is not a link.
-		}
-		if path = link; !filepath.IsAbs(link) {
-			path = strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + link
-		}
-	}
-	return "", false, errors.New("too many levels of symbolic links")
-}
-
 func writeInPlace(path string, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
@@ -174,48 +146,33 @@ var errInterrupted = errors.New("interrupted")
 
 // replace writes a draft beside each target, and then renames them all.
 func replace(files []destination, interrupted func() bool) (failed string, err error) {
-	drafts := make([]string, len(files))
+	drafts := make([]*atomicfile.Draft, len(files))
 	for i, to := range files {
-		drafts[i] = filepath.Join(filepath.Dir(to.target), ".pith-"+rand.Text())
-		// After the rename there is nothing to remove.
-		defer os.Remove(drafts[i])
-		if err := writeDraft(drafts[i], to.old, to.Data, interrupted); err != nil {
+		if drafts[i], err = atomicfile.Beside(to.target, to.old, 0o666); err != nil {
+			return to.Path, err
+		}
+		defer drafts[i].Discard()
+		if err := fill(drafts[i], to.Data, interrupted); err != nil {
 			return to.Path, err
 		}
 	}
 	for i, to := range files {
-		if err := os.Rename(drafts[i], to.target); err != nil {
+		if err := drafts[i].Commit(to.target); err != nil {
 			return to.Path, err
 		}
 	}
 	return "", nil
 }
 
-func writeDraft(draft string, old fs.FileInfo, data []byte, interrupted func() bool) error {
-	mode := fs.FileMode(0o666)
-	if old != nil {
-		mode = 0o600
-	}
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-
+func fill(draft *atomicfile.Draft, data []byte, interrupted func() bool) error {
 	for len(data) > 0 && !interrupted() {
-		n, err := file.Write(data[:min(len(data), chunkBytes)])
+		n, err := draft.Write(data[:min(len(data), chunkBytes)])
 		if err != nil {
 			return err
 		}
 		data = data[n:]
 	}
-	if old != nil {
-		keepOwner(file, old)
-		// Some file systems have no modes. The draft then stays private.
-		_ = file.Chmod(old.Mode().Perm())
-	}
-	// Some file systems report a full disk only here.
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+	if err := draft.Flush(); err != nil {
 		return err
 	}
 	if interrupted() {

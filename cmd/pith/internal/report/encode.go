@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/table"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
@@ -40,7 +40,7 @@ func BindingWarning(encoding schemas.Encoding, expected replay.Options) string {
 }
 
 // Stats compares a projection with its input and with that input minified.
-func Stats(original []byte, result checked.Result, limits schemas.Limits, tokenizer string) (string, error) {
+func Stats(original []byte, result pith.Result, limits schemas.Limits, tokenizer string) (string, error) {
 	minified, err := codec.Minify(original, limits)
 	if err != nil {
 		return "", err
@@ -51,7 +51,7 @@ func Stats(original []byte, result checked.Result, limits schemas.Limits, tokeni
 	return tokenStats(original, minified, result, tokenizer)
 }
 
-func byteStats(before, plain int, result checked.Result) string {
+func byteStats(before, plain int, result pith.Result) string {
 	name, after := "projection", len(result.Projection)
 	if result.Header.Base != nil {
 		name = "delta"
@@ -64,7 +64,7 @@ func byteStats(before, plain int, result checked.Result) string {
 	return stats
 }
 
-func tokenStats(original, minified []byte, result checked.Result, tokenizer string) (string, error) {
+func tokenStats(original, minified []byte, result pith.Result, tokenizer string) (string, error) {
 	projection := result.Projection
 	counter, err := tokens.Load(tokenizer)
 	if err != nil {
@@ -113,7 +113,7 @@ func percent(part, whole int) string {
 
 // LayoutNote returns advice if the layout exceptions take more than 2% of a
 // text projection, and otherwise "".
-func LayoutNote(result checked.Result, limits schemas.Limits) (string, error) {
+func LayoutNote(result pith.Result, limits schemas.Limits) (string, error) {
 	costly := func(part []byte) bool { return len(part) > len(result.Projection)/50 }
 
 	// Inspecting means a second replay, which a look at the last line mostly saves.

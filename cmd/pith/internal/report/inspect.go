@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/table"
-	"github.com/pith/pith/internal/tokens"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )

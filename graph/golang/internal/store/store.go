@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pith/pith/internal/atomicfile"
 )
 
 // An entry is magic, the key, the value's CRC-32C in big-endian order, and the value.
@@ -60,15 +62,15 @@ func (s Store) Put(key Key, value []byte) {
 	if int64(len(value)) > s.MaxBytes || os.MkdirAll(s.Dir, 0o700) != nil {
 		return
 	}
-	file, err := os.CreateTemp(s.Dir, "*"+partialSuffix)
+	draft, err := atomicfile.Create(s.Dir, "*"+partialSuffix, 0o600)
 	if err != nil {
 		return
 	}
-	if _, err = file.Write(header(key, value)); err == nil {
-		_, err = file.Write(value)
+	if _, err = draft.Write(header(key, value)); err == nil {
+		_, err = draft.Write(value)
 	}
-	if closeErr := file.Close(); err != nil || closeErr != nil || os.Rename(file.Name(), s.path(key)) != nil {
-		_ = os.Remove(file.Name())
+	if err != nil || draft.Commit(s.path(key)) != nil {
+		draft.Discard()
 	}
 	s.trim()
 }

@@ -50,7 +50,7 @@ func (k Key) Score(answers string) (Result, error) {
 		given[number], hasColon[number] = strings.TrimSpace(answer), parts[4] == ":"
 	}
 	if len(given) == 0 {
-		return Result{}, refuse(schemas.CodeNoAnswers, `no line answers a question; write lines such as 1: "text"`)
+		return Result{}, schemas.Errorf(schemas.CodeNoAnswers, `no line answers a question; write lines such as 1: "text"`)
 	}
 	result := Result{asked: k.Questions}
 	for _, q := range k.Questions {

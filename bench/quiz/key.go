@@ -3,7 +3,6 @@ package quiz
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/pith/pith/schemas"
@@ -41,14 +40,14 @@ func (k Key) File() []byte {
 func ReadKey(file []byte) (Key, error) {
 	var key Key
 	if err := json.Unmarshal(file, &key); err != nil || key.Version == 0 || len(key.Questions) == 0 {
-		return Key{}, refuse(schemas.CodeBadQuizKey, "this is not a key.json written by 'pith bench quiz'")
+		return Key{}, schemas.Errorf(schemas.CodeBadQuizKey, "this is not a key.json written by 'pith bench quiz'")
 	}
 	if key.Version != keyVersion {
-		return Key{}, refuse(schemas.CodeBadQuizKey, fmt.Sprintf("the key has version %d and this release reads version %d", key.Version, keyVersion))
+		return Key{}, schemas.Errorf(schemas.CodeBadQuizKey, "the key has version %d and this release reads version %d", key.Version, keyVersion)
 	}
 	for i, q := range key.Questions {
 		if q.Number != i+1 || !slices.Contains(types, q.Type) || q.Answer != absent && parseOne(q.Answer) == nil {
-			return Key{}, refuse(schemas.CodeBadQuizKey, fmt.Sprintf("question %d has a wrong number, an unknown type or an answer that is not JSON", i+1))
+			return Key{}, schemas.Errorf(schemas.CodeBadQuizKey, "question %d has a wrong number, an unknown type or an answer that is not JSON", i+1)
 		}
 	}
 	return key, nil

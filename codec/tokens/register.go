@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/pith/pith/internal/tokens/internal/hf"
+	"github.com/pith/pith/codec/tokens/internal/hf"
 	"github.com/pith/pith/schemas"
 )
 

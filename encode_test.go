@@ -1,4 +1,4 @@
-package checked
+package pith
 
 import (
 	"testing"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
 	"github.com/pith/pith/schemas"
 )
 
@@ -22,7 +22,7 @@ type Document struct {
 
 // Load reads a view. A sequence of values counts as one array.
 func Load(view []byte, limits schemas.Limits) (Document, error) {
-	result, err := checked.Encode(view, codec.Options{Minify: true, Limits: limits})
+	result, err := pith.Encode(view, codec.Options{Minify: true, Limits: limits})
 	if err != nil {
 		return Document{}, err
 	}
@@ -32,7 +32,7 @@ func Load(view []byte, limits schemas.Limits) (Document, error) {
 	}
 	values, err := parse(minified)
 	if err != nil {
-		return Document{}, refuse(schemas.CodeJSONSyntax, err.Error())
+		return Document{}, schemas.Errorf(schemas.CodeJSONSyntax, "%v", err)
 	}
 	return Document{values[0], result.Projection}, nil
 }
@@ -55,7 +55,7 @@ func New(documents []Document, seed uint64, count int) (Quiz, error) {
 	}
 	questions := draw(surveys, seed, count)
 	if len(questions) == 0 {
-		return Quiz{}, refuse(schemas.CodeNoQuestions, "the input has no short member or small array to ask about")
+		return Quiz{}, schemas.Errorf(schemas.CodeNoQuestions, "the input has no short member or small array to ask about")
 	}
 	return Quiz{prompt(plain, questions), prompt(projected, questions), Key{keyVersion, seed, questions}}, nil
 }
@@ -158,8 +158,4 @@ func fold(document string) string {
 		folded.WriteString(line)
 	}
 	return folded.String()
-}
-
-func refuse(code schemas.Code, cause string) error {
-	return &schemas.Error{Code: code, Cause: cause, Offset: schemas.NoOffset}
 }

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pith/pith/cmd/pith/internal/output"
+	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/table"
 	"github.com/pith/pith/schemas"
@@ -140,7 +140,7 @@ func (l lock) write(path string) error {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(file)
 	if err == nil {
-		_, err = output.Write(output.File{Path: path, Data: text.Bytes()})
+		err = atomicfile.Write(path, text.Bytes(), 0o666)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", table.Name(path), input.IOError(err))

@@ -16,7 +16,7 @@ func TestFrozenLock(t *testing.T) {
 	}
 	var warnings []string
 	listener := Listener{Warn: func(line string) { warnings = append(warnings, line) }, Progress: func(string) {}}
-	pass := Pass{LockPath: "../../../../testdata/format1/sources/model.lock"}
+	pass := Pass{LockPath: "../../../testdata/format1/sources/model.lock"}
 	got, err := pass.Revise(t.Context(), asked, listener)
 	want := []spec.Revision{
 		{Kind: graph.Requirement, Strength: "must", Statement: "The closed orders are archived."},

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/codec/tokens"
 )
 
 func TestLinesAndStatusPassThrough(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/schemas"
 )
 

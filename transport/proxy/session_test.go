@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )

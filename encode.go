@@ -1,6 +1,4 @@
-// Package checked encodes a view and replays the result, so that no projection
-// leaves Pith unless the independent decoder has given the view back from it.
-package checked
+package pith
 
 import (
 	"bytes"

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/pith/pith/internal/tokens/internal/hf"
+	"github.com/pith/pith/codec/tokens/internal/hf"
 	"github.com/pith/pith/schemas"
 )
 

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/internal/checked"
-	"github.com/pith/pith/internal/tokens"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/replay"
 )
 
@@ -87,7 +87,7 @@ func isForModel(block container) bool {
 
 // encode returns a replayed projection and its tokens, or nil unless text is JSON and they are fewer than limit.
 func (r *rewrite) encode(text []byte, limit int) (projection []byte, cost int) {
-	encoded, err := checked.Encode(text, codec.Options{Limits: r.opts.Limits})
+	encoded, err := pith.Encode(text, codec.Options{Limits: r.opts.Limits})
 	if err != nil {
 		return nil, 0
 	}
