@@ -6,8 +6,8 @@
 // projections and package replay reads them; they share only this package.
 package schemas
 
-// Version is the version of Pith's own text and binary formats.
-const Version = 1
+// Version is [FirstVersion].
+const Version = FirstVersion
 
 // Encoding names a form of projection.
 type Encoding string
