@@ -10,6 +10,9 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
+// Options says how to encode. The zero value gives a text with a legend and an empty binding.
+type Options = codec.Options
+
 // Result is a projection that has been replayed.
 type Result struct {
 	Projection []byte
@@ -20,9 +23,10 @@ type Result struct {
 	Header schemas.Header
 }
 
-// Encode is [codec.Encode] followed by a replay. A projection that does not
+// Encode returns the projection of a view, after replaying it. One that does not
 // give back the view and the binding is refused with [schemas.CodeSelfCheck].
-func Encode(view []byte, opts codec.Options) (Result, error) {
+// Encode is safe for concurrent use.
+func Encode(view []byte, opts Options) (Result, error) {
 	projection, err := codec.Encode(view, opts)
 	if err != nil {
 		return Result{}, err
@@ -30,8 +34,9 @@ func Encode(view []byte, opts codec.Options) (Result, error) {
 	return replayed(projection, nil, view, opts)
 }
 
-// Detach is [Encode] for [codec.Detach].
-func Detach(view []byte, opts codec.Options) (Result, error) {
+// Detach is [Encode] for a text that shows handles such as $A in place of hashes,
+// UUIDs and other opaque IDs. The text replays only together with [Result.Key].
+func Detach(view []byte, opts Options) (Result, error) {
 	text, key, err := codec.Detach(view, opts)
 	if err != nil {
 		return Result{}, err
@@ -39,7 +44,7 @@ func Detach(view []byte, opts codec.Options) (Result, error) {
 	return replayed(text, key, view, opts)
 }
 
-func replayed(projection, key, view []byte, opts codec.Options) (_ Result, err error) {
+func replayed(projection, key, view []byte, opts Options) (_ Result, err error) {
 	if opts.Minify {
 		if view, err = codec.Minify(view, opts.Limits); err != nil {
 			return Result{}, err
@@ -52,7 +57,7 @@ func replayed(projection, key, view []byte, opts codec.Options) (_ Result, err e
 	return Result{Projection: projection, Key: key, View: view, Header: header}, nil
 }
 
-func check(projection, key, view []byte, opts codec.Options) (schemas.Header, error) {
+func check(projection, key, view []byte, opts Options) (schemas.Header, error) {
 	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits, Base: opts.Base, Key: key})
 	var fault string
 	switch {
@@ -67,9 +72,6 @@ func check(projection, key, view []byte, opts codec.Options) (schemas.Header, er
 	default:
 		return header, nil
 	}
-	return schemas.Header{}, &schemas.Error{
-		Code:   schemas.CodeSelfCheck,
-		Cause:  "the projection of this input " + fault + "; this is a bug in Pith, please report it",
-		Offset: schemas.NoOffset,
-	}
+	return schemas.Header{}, schemas.Errorf(schemas.CodeSelfCheck,
+		"the projection of this input %s; this is a bug in Pith, please report it", fault)
 }

@@ -3,8 +3,6 @@ package quiz
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -13,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pith/pith/replay"
+	"github.com/pith/pith/internal/corpus"
 	"github.com/pith/pith/schemas"
 )
 
@@ -179,15 +178,8 @@ func TestKeyAgreesWithTheJSON(t *testing.T) {
 }
 
 func TestKeyAgreesWithTheCorpus(t *testing.T) {
-	paths, _ := filepath.Glob("../../../shared/corpus/*/*.json")
-	if len(paths) == 0 {
-		t.Skip("the corpus is not beside this checkout")
-	}
-	for _, path := range paths {
-		view, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, file := range corpus.Measured(t) {
+		view := file.Data
 		if len(view) < 150_000 && json.Valid(view) {
 			checkKey(t, mustQuiz(t, 1, 45, string(view)).Key, string(view))
 		}

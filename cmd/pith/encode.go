@@ -1,22 +1,23 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/pith/internal/output"
 	"github.com/pith/pith/cmd/pith/internal/report"
-	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
 func init() { register(encodeCommand) }
+
+const errKeyForJSON misuse = "--key reads the key of a detached text; to write one, use --detach"
 
 var encodings = []string{
 	string(schemas.Text), string(schemas.Binary),
@@ -27,11 +28,7 @@ func checkEncoding(name string) error {
 	if slices.Contains(encodings, name) {
 		return nil
 	}
-	return &schemas.Error{
-		Code:   schemas.CodeUnknownEncoding,
-		Cause:  fmt.Sprintf("unknown encoding %.80q; choose from %s", name, strings.Join(encodings, ", ")),
-		Offset: schemas.NoOffset,
-	}
+	return schemas.Errorf(schemas.CodeUnknownEncoding, "unknown encoding %.80q; choose from %s", name, strings.Join(encodings, ", "))
 }
 
 func encodeCommand(term *console) *cobra.Command {
@@ -50,7 +47,7 @@ If the input is a projection, its view is encoded and its binding is kept.
   pith encode new.json -e binary --base old.json -o change.pith`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	opts := codec.Options{Encoding: schemas.Text}
+	opts := pith.Options{Encoding: schemas.Text}
 	flags := command.Flags()
 	flags.VarP(choice{(*string)(&opts.Encoding), checkEncoding}, "encoding", "e", "form of the projection: "+strings.Join(encodings, ", "))
 	complete(command, "encoding", encodings...)
@@ -85,13 +82,25 @@ If the input is a projection, its view is encoded and its binding is kept.
 		if err != nil {
 			return err
 		}
-		view, warning, err := adopt(data, base, key, &opts, flags)
+		from := expectedBinding(flags, opts.Binding)
+		from.Limits, from.Base, from.Key = *limits, base, key
+		if _, isProjection := replay.Recognize(data); !isProjection && key != nil {
+			return about(path, errKeyForJSON)
+		}
+		if opts.Encoding == schemas.Binary {
+			opts.Base = base
+		}
+		converted, err := pith.Convert(data, pith.ConvertOptions{From: from, To: opts, Detach: flags.Changed("detach")})
 		if err != nil {
 			return about(path, err)
 		}
-		result, err := detach.encode(view, opts)
-		if err != nil {
-			return about(path, err)
+		wasDelta := converted.From != nil && converted.From.Base != nil
+		if base != nil && opts.Base == nil && !wasDelta {
+			return about(path, misuse("--base needs -e binary, or a delta as the input"))
+		}
+		result, warning := converted.Result, ""
+		if converted.From != nil {
+			warning = report.BindingWarning(converted.From.Encoding, from)
 		}
 		notes, err := report.LayoutNote(result, *limits)
 		if err != nil {
@@ -99,7 +108,7 @@ If the input is a projection, its view is encoded and its binding is kept.
 		}
 		if *stats {
 			term.progress.Step("counting tokens")
-			figures, err := report.Stats(view, result, *limits, *tokenizer)
+			figures, err := report.Stats(converted.Input, result, *limits, *tokenizer)
 			if err != nil {
 				return about(path, err)
 			}
@@ -118,46 +127,20 @@ func checkDestination(encoding schemas.Encoding, to outputPath) error {
 	if !report.IsBinary(encoding) || !output.IsTerminal(string(to)) {
 		return nil
 	}
-	return &schemas.Error{
-		Code:   schemas.CodeBinaryToTerminal,
-		Cause:  "binary is not written to a terminal; use -o FILE or a pipe",
-		Offset: schemas.NoOffset,
-	}
+	return schemas.Errorf(schemas.CodeBinaryToTerminal, "binary is not written to a terminal; use -o FILE or a pipe")
 }
 
-// adopt returns the view that data is or holds. It gives opts the binding of a
-// projection, and the base if that is for writing.
-func adopt(data, base, key []byte, opts *codec.Options, flags *pflag.FlagSet) (view []byte, warning string, err error) {
-	view = data
-	var header schemas.Header
-	if encoding, ok := replay.Recognize(data); ok {
-		given := func(flag, value string) *string {
-			if flags.Changed(flag) {
-				return &value
-			}
-			return nil
+// expectedBinding expects each field of a binding whose flag was given.
+func expectedBinding(flags *pflag.FlagSet, binding schemas.Binding) pith.DecodeOptions {
+	given := func(flag, value string) *string {
+		if flags.Changed(flag) {
+			return &value
 		}
-		expected := replay.Options{
-			Limits:   opts.Limits,
-			Base:     base,
-			Key:      key,
-			Profile:  given("profile", opts.Binding.Profile),
-			Root:     given("root", opts.Binding.Root),
-			Revision: given("revision", opts.Binding.Revision),
-		}
-		if view, header, err = replay.Decode(data, expected); err != nil {
-			return nil, "", err
-		}
-		opts.Binding, warning = header.Binding, report.BindingWarning(encoding, expected)
-	} else if key != nil {
-		return nil, "", misuse("--key reads the key of a detached text; to write one, use --detach")
+		return nil
 	}
-	switch {
-	case base == nil:
-	case opts.Encoding == schemas.Binary:
-		opts.Base = base
-	case header.Base == nil:
-		return nil, "", misuse("--base needs -e binary, or a delta as the input")
+	return pith.DecodeOptions{
+		Profile:  given("profile", binding.Profile),
+		Root:     given("root", binding.Root),
+		Revision: given("revision", binding.Revision),
 	}
-	return view, warning, nil
 }

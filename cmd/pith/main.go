@@ -92,18 +92,15 @@ func newRoot(term *console) *cobra.Command {
 		Short: "Encode JSON in far fewer tokens, and get the same bytes back",
 		Example: `  pith encode data.json -o data.pith --stats
   pith decode data.pith`,
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("pith {{.Version}}\n")
-	// Declared here so that cobra does not take -v for it.
-	root.Flags().Bool("version", false, "print the version")
 	for _, command := range commands {
 		root.AddCommand(command(term))
 	}
 	root.InitDefaultCompletionCmd()
 	requireSubcommands(root)
+	addVersionFlag(root)
 
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
@@ -132,6 +129,20 @@ func requireSubcommands(group *cobra.Command) {
 			}
 		}
 		return fmt.Errorf("name a command: %s", strings.Join(names, ", "))
+	}
+}
+
+// addVersionFlag does without cobra's version template, which would link
+// text/template and so keep the linker from dropping unused methods.
+func addVersionFlag(root *cobra.Command) {
+	wanted := root.Flags().Bool("version", false, "print the version")
+	otherwise := root.RunE
+	root.RunE = func(root *cobra.Command, args []string) error {
+		if !*wanted {
+			return otherwise(root, args)
+		}
+		_, err := fmt.Fprintln(root.OutOrStdout(), "pith", version())
+		return err
 	}
 }
 

@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/pith/internal/output"
+	"github.com/pith/pith/cmd/pith/internal/report"
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/replay"
@@ -54,10 +56,17 @@ that binding must be.`,
 		if encoding, _ := replay.Recognize(data); base != nil && encoding != schemas.Binary {
 			return misuse("--base needs a delta as the input")
 		}
-		opts.Encoding = schemas.Binary
-		view, warning, err := adopt(data, base, key, &opts, flags)
+		expected := expectedBinding(flags, opts.Binding)
+		expected.Limits, expected.Base, expected.Key = opts.Limits, base, key
+		view, header, err := pith.Open(data, expected)
 		if err != nil {
 			return about(path, err)
+		}
+		warning := ""
+		if header != nil {
+			opts.Binding, warning = header.Binding, report.BindingWarning(header.Encoding, expected)
+		} else if key != nil {
+			return about(path, errKeyForJSON)
 		}
 		ctx, cancel := remote.deadline(command.Context())
 		defer cancel()

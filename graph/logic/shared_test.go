@@ -1,21 +1,15 @@
 package logic
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/internal/corpus"
 )
 
 func readShared(t testing.TB, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("../../../shared/logic", name))
-	if os.IsNotExist(err) {
-		t.Skipf("needs ../shared/logic/%s", name)
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+	return string(corpus.Read(t, "logic/"+name))
 }
 
 func mustParse(t testing.TB, text string) Formula {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,30 +21,81 @@ const (
 	apiFile = root + "/testdata/api.txt"
 )
 
-var update = flag.Bool("update", false, "add new exported names to testdata/api.txt")
+var update = flag.Bool("update", false, "add newly documented names to testdata/api.txt")
 
+// TestAPI holds the first promise: a program that follows the docs keeps working.
 func TestAPI(t *testing.T) {
 	data, err := os.ReadFile(apiFile)
 	must(t, err)
-	var listed []string
-	for line := range strings.Lines(string(data)) {
-		listed = append(listed, strings.TrimSpace(line))
-	}
+	listed := strings.Split(strings.TrimSpace(string(data)), "\n")
 	exported := exportedAPI(t)
 	for _, line := range listed {
 		if !slices.Contains(exported, line) {
-			t.Errorf("removed or changed, which breaks users' programs: %s", line)
+			t.Errorf("removed or changed, which breaks programs that follow the docs; "+
+				"if users gain, give the upgrade step in CHANGELOG.md and delete the line: %s", line)
 		}
 	}
 	for _, line := range exported {
 		if strings.Contains(line, "internal/") {
 			t.Errorf("users cannot name a type in: %s", line)
-		} else if !*update && !slices.Contains(listed, line) {
-			t.Errorf("not listed; to promise it for good, run go test ./internal/compat -update: %s", line)
+		}
+	}
+	for _, line := range documented(exported, userDocs(t)) {
+		if slices.Contains(listed, line) {
+			continue
+		}
+		listed = append(listed, line)
+		if !*update {
+			t.Errorf("documented but not listed; run go test ./internal/compat -update: %s", line)
 		}
 	}
 	if *update && !t.Failed() {
-		must(t, os.WriteFile(apiFile, []byte(strings.Join(exported, "\n")+"\n"), 0o644))
+		slices.Sort(listed)
+		must(t, os.WriteFile(apiFile, []byte(strings.Join(listed, "\n")+"\n"), 0o644))
+	}
+}
+
+func userDocs(t *testing.T) string {
+	pages, err := filepath.Glob(root + "/docs/*.md")
+	must(t, err)
+	var all strings.Builder
+	for _, page := range append(pages, root+"/README.md") {
+		text, err := os.ReadFile(page)
+		must(t, err)
+		all.Write(text)
+	}
+	return all.String()
+}
+
+// qualified matches a name with the last part of its package's path, such as client.New.
+var qualified = regexp.MustCompile(`\b[a-z]+\.[A-Z]\w*`)
+
+// documented returns the lines about the names that docs show, and about the types that those lead to.
+func documented(exported []string, docs string) []string {
+	linesOf := make(map[string][]string)
+	for _, line := range exported {
+		name := qualified.FindString(line)
+		if strings.Contains(line, " const schemas.Code ") {
+			name = "schemas.Code" // The docs show codes by their values.
+		}
+		linesOf[name] = append(linesOf[name], line)
+	}
+	var lines []string
+	for names := qualified.FindAllString(docs, -1); len(names) > 0; names = names[1:] {
+		for _, line := range linesOf[names[0]] {
+			lines = append(lines, line)
+			names = append(names, qualified.FindAllString(line, -1)...)
+		}
+		delete(linesOf, names[0])
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func TestDocumentedFollowsTypes(t *testing.T) {
+	exported := []string{"a/b.New func() *c.T", "a/b.Other func()", "c.T.Size field int", "c.U type int"}
+	if got := documented(exported, "Call `b.New`."); !slices.Equal(got, []string{exported[0], exported[2]}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -76,7 +128,12 @@ func exportedAPI(t *testing.T) (lines []string) {
 	return lines
 }
 
-func shortPath(p *types.Package) string { return strings.TrimPrefix(p.Path(), module) }
+func shortPath(p *types.Package) string {
+	if p.Path()+"/" == module {
+		return p.Name()
+	}
+	return strings.TrimPrefix(p.Path(), module)
+}
 
 // spell leaves out the names of parameters and results, which no caller depends on.
 func spell(typ types.Type) string {

@@ -1,5 +1,6 @@
 // Package corpus gives tests the outside files in the folder "shared" beside
-// the checkout. Where that folder is absent, the test is skipped.
+// the checkout. Where that folder is absent, the test is skipped. Where it is
+// there and the file is not, the test fails in CI and is skipped elsewhere.
 package corpus
 
 import (
@@ -36,10 +37,15 @@ func Path(tb testing.TB, name string) string {
 		dir = filepath.Dir(dir)
 	}
 	shared := filepath.Join(filepath.Dir(dir), "shared")
-	if !exists(filepath.Join(shared, "corpus", "peers.tsv")) {
+	file := filepath.Join(shared, filepath.FromSlash(name))
+	switch {
+	case exists(file):
+	case exists(shared) && os.Getenv("CI") != "":
+		tb.Fatalf("../shared has no %s", name)
+	default:
 		tb.Skipf("needs ../shared/%s: outside files that the repository does not hold", name)
 	}
-	return filepath.Join(shared, filepath.FromSlash(name))
+	return file
 }
 
 func exists(name string) bool {

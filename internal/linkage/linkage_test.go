@@ -3,6 +3,7 @@ package linkage
 
 import (
 	"os/exec"
+	"path"
 	"strings"
 	"testing"
 )
@@ -10,7 +11,7 @@ import (
 const module = "github.com/pith/pith/"
 
 // light lists the packages that must link nothing heavy.
-var light = []string{"schemas", "codec", "replay", "transport/client", "transport/middleware"}
+var light = []string{"", "schemas", "codec", "replay", "transport/client", "transport/middleware"}
 
 // heavy maps import paths, and all below them, to what they bring.
 var heavy = map[string]string{
@@ -23,17 +24,22 @@ var heavy = map[string]string{
 	"golang.org/x/tools":              "the Go type checker",
 }
 
-func heavyImports(t *testing.T, pkg string) map[string]string {
+func dependencies(t *testing.T, pkg string) []string {
 	t.Helper()
 	var stderr strings.Builder
-	list := exec.Command("go", "list", "-deps", module+pkg)
+	list := exec.Command("go", "list", "-deps", path.Join(module, pkg))
 	list.Stderr = &stderr
 	out, err := list.Output()
 	if err != nil {
 		t.Fatalf("go list: %v\n%s", err, &stderr)
 	}
+	return strings.Fields(string(out))
+}
+
+func heavyImports(t *testing.T, pkg string) map[string]string {
+	t.Helper()
 	found := make(map[string]string)
-	for path := range strings.FieldsSeq(string(out)) {
+	for _, path := range dependencies(t, pkg) {
 		for prefix, what := range heavy {
 			if strings.HasPrefix(path+"/", prefix+"/") {
 				found[path] = what
@@ -47,6 +53,16 @@ func TestLightPackagesLinkNothingHeavy(t *testing.T) {
 	for _, pkg := range light {
 		for path, what := range heavyImports(t, pkg) {
 			t.Errorf("%s links %s through %s", pkg, what, path)
+		}
+	}
+}
+
+func TestTheFrontDoorLinksNoServerOrParserOfSources(t *testing.T) {
+	for _, imported := range dependencies(t, "") {
+		for _, prefix := range []string{"net/http", "go/parser", "runtime/cgo", "github.com/yuin", "github.com/tree-sitter", module + "graph"} {
+			if strings.HasPrefix(imported+"/", prefix+"/") {
+				t.Errorf("the root package links %s", imported)
+			}
 		}
 	}
 }

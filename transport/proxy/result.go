@@ -36,13 +36,13 @@ func (s *session) project(result *container) (changed bool) {
 	structured := result.get("structuredContent")
 	replacesStructured := structured != nil && r.blocks.open != nil && !s.opts.KeepStructured && r.takeOver(structured)
 
-	shown := 0
+	var shown replay.Handles
 	for _, projection := range r.projections {
-		_, parts, err := replay.Inspect(projection, replay.Options{Limits: s.opts.Limits})
+		handles, err := replay.HandlesOf(projection, replay.Options{Limits: s.opts.Limits})
 		if err != nil {
 			return false
 		}
-		shown = max(shown, countEntries(parts))
+		shown = shown.Join(handles)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -54,7 +54,7 @@ func (s *session) project(result *container) (changed bool) {
 	}
 	s.savings.Projected++
 	s.savings.After += r.after
-	s.shown = max(s.shown, shown)
+	s.shown = s.shown.Join(shown)
 	result.set("content", r.blocks.join())
 	if replacesStructured {
 		result.remove("structuredContent")
@@ -87,14 +87,11 @@ func isForModel(block container) bool {
 
 // encode returns a replayed projection and its tokens, or nil unless text is JSON and they are fewer than limit.
 func (r *rewrite) encode(text []byte, limit int) (projection []byte, cost int) {
-	encoded, err := pith.Encode(text, codec.Options{Limits: r.opts.Limits})
-	if err != nil {
+	projection, cost, err := pith.Cheapest(text, r.counter, r.opts.Limits)
+	if err != nil || cost >= limit || bytes.Equal(projection, text) {
 		return nil, 0
 	}
-	if cost = r.counter.Count(encoded.Projection); cost >= limit {
-		return nil, 0
-	}
-	return encoded.Projection, cost
+	return projection, cost
 }
 
 // takeOver reports whether the text now stands in for structuredContent. A client that shows

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
@@ -22,8 +23,8 @@ type session struct {
 	mu sync.Mutex
 	// pending maps the ID of each request whose answer may be rewritten to its method.
 	pending map[string]string
-	// shown is the most handles that any projection has had.
-	shown   int
+	// shown holds the handles of all projections so far.
+	shown   replay.Handles
 	savings Savings
 }
 

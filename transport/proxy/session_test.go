@@ -190,26 +190,20 @@ func TestShownHandlesAreRefused(t *testing.T) {
 	}
 }
 
-func TestCountEntriesSkipsStringsAndBrackets(t *testing.T) {
-	entries := "$a \"\"\"x\n$b \"y\" \"\"\"\n$b \"\\\"[\"\n$c [$a\n$b \"\"]\n$d $a\n"
-	if got := countEntries([]replay.Part{{Name: "entries", Data: []byte(entries)}}); got != 4 {
-		t.Errorf("counted %d entries", got)
-	}
-}
-
 // FuzzShown holds the count of handles to the decoder's.
 func FuzzShown(f *testing.F) {
 	f.Add("a line of some length\n$b \"x\"\nand\nmore\nlines", "another [long string")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		view := fmt.Sprintf(`[%[1]s,%[1]s,%[1]s,[%[2]s,%[1]s],[%[2]s,%[1]s],[%[2]s,%[1]s],%[2]s]`, quoted(a), quoted(b))
 		text := []byte(projected(view))
-		header, parts, err := replay.Inspect(text, replay.Options{})
+		_, header, _ := replay.Decode(text, replay.Options{})
+		handles, err := replay.HandlesOf(text, replay.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, handle := range []string{"$a", "$b", "$c", "$d", "$e"} {
 			_, err := replay.Resolve(text, handle, replay.Options{Digest: header.Digest.String(), Revision: new("")})
-			if isShown(handle, countEntries(parts)) == (schemas.CodeOf(err) == schemas.CodeUnknownHandle) {
+			if handles.Refers(handle) == (schemas.CodeOf(err) == schemas.CodeUnknownHandle) {
 				t.Fatalf("%s: %v in\n%s", handle, err, text)
 			}
 		}
@@ -231,7 +225,7 @@ func FuzzRewrite(f *testing.F) {
 			}
 		}
 		s := testSession(false)
-		s.shown = 30
+		s.shown, _ = replay.HandlesOf([]byte(projected(records(40))), replay.Options{})
 		forward, answer := s.fromClient([]byte(line))
 		if answer == nil && string(forward) != line || answer != nil && (!json.Valid(answer) || forward != nil && !json.Valid(forward)) {
 			t.Fatalf("from the client: %q and %q", forward, answer)
