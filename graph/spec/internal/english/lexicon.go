@@ -1,7 +1,11 @@
 // Package english reads what a sentence of a specification asks for, by rules of wording.
 package english
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pith/pith/internal/stem"
+)
 
 // Class is a set of the parts that a word can play.
 type Class uint32
@@ -129,48 +133,25 @@ func (l *Lexicon) word(spelling string) *Word {
 	case len(lower) > 5 && strings.HasSuffix(lower, "ly") && w.Class&Verb == 0:
 		w.Class |= Adverb
 	}
-	w.Root = stem(w.Single)
+	w.Root = stem.Root(w.Single)
 	w.Lemma, w.Stem = l.number(w.Single), l.number(w.Root)
 	l.words[spelling] = w
 	return w
 }
 
+// singular leaves common words such as "this" alone.
 func singular(word string) string {
 	word = strings.TrimSuffix(word, "'s")
-	has := func(ending string) bool { return len(word) > len(ending)+1 && strings.HasSuffix(word, ending) }
-	switch {
-	case !has("s"), has("ss"), has("us"), has("sis"), classes[word]&Common != 0 && word != "uses":
+	if classes[word]&Common != 0 && word != "uses" {
 		return word
-	case has("ies") && word != "cookies":
-		return word[:len(word)-3] + "y"
-	case has("sses"), has("xes"), has("shes"), has("ches") && word != "caches", word == "goes", word == "statuses":
-		return word[:len(word)-2]
 	}
-	return word[:len(word)-1]
+	return stem.Singular(word)
 }
 
 func roots(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
-		set[stem(word)] = true
+		set[stem.Root(word)] = true
 	}
 	return set
-}
-
-// stem strips the endings of a singular word. It is cruder than a full stemmer, at a fraction of the cost.
-func stem(word string) string {
-	for _, ending := range [...]string{"ation", "ing", "ion", "ed", "ly"} {
-		if len(word) > len(ending)+2 && strings.HasSuffix(word, ending) {
-			if word = word[:len(word)-len(ending)]; word[len(word)-1] == word[len(word)-2] && !strings.ContainsAny(word[len(word)-1:], "lsd") {
-				word = word[:len(word)-1]
-			}
-			break
-		}
-	}
-	for _, ending := range [...]string{"e", "at", "y", "i"} {
-		if len(word) > len(ending)+3 {
-			word = strings.TrimSuffix(word, ending)
-		}
-	}
-	return word
 }
