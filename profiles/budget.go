@@ -1,6 +1,8 @@
 package profiles
 
 import (
+	"fmt"
+
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
@@ -112,7 +114,12 @@ func (d *draft) fit(s *scale, budget int) (View, error) {
 		f.try(0, fewestListed)
 	}
 	if f.err == nil && f.weight == 0 {
-		return View{}, schemas.Errorf(schemas.CodeBudgetTooSmall, "a budget of %d tokens is too small for this %s; the least that works is %d", budget, d.head.Profile, max(floor, budget+1))
+		least := max(floor, budget+1)
+		cause := fmt.Sprintf("a budget of %d tokens is too small for this %s; the least that works is %d",
+			budget, d.head.Profile, least)
+		return View{}, &schemas.Error{
+			Code: schemas.CodeBudgetTooSmall, Cause: cause, Offset: schemas.NoOffset, LeastBudget: least,
+		}
 	}
 	listed := min(max(budget/400, fewestListed), usualListed)
 	f.search(0, d.most, d.perToken, func(amount int) int { return f.try(amount, listed) })

@@ -136,7 +136,7 @@ func agentRoot(g *graph.Graph, roots []string) ([]string, error) {
 	}
 	switch {
 	case len(agents) > 1:
-		return nil, schemas.Errorf(schemas.CodeAmbiguousRoot, "the source has several agents; name one as the root: %s", listIDs(agents))
+		return nil, ambiguous("the source has several agents; name one as the root", agents)
 	case len(agents) == 1:
 		return agents, nil
 	case len(roots) > 0:

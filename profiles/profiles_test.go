@@ -2,9 +2,9 @@ package profiles_test
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -48,8 +48,8 @@ func TestTheLeastBudgetIsExact(t *testing.T) {
 		if schemas.CodeOf(err) != schemas.CodeBudgetTooSmall {
 			t.Fatalf("got %v", err)
 		}
-		words := strings.Fields(err.Error())
-		least, _ := strconv.Atoi(words[len(words)-2])
+		refusal, _ := errors.AsType[*schemas.Error](err)
+		least := refusal.LeastBudget
 		q.Budget = least - 1
 		if _, err := profiles.Project(g, q, opts); schemas.CodeOf(err) != schemas.CodeBudgetTooSmall {
 			t.Errorf("%d is said to be the least, but one less gives %v", least, err)
@@ -169,6 +169,15 @@ func TestBadQueries(t *testing.T) {
 	} {
 		if _, err := profiles.Project(shop(t, nil), c.q, profiles.Options{}); schemas.CodeOf(err) != c.code || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%+v: got %v, want %s and %q", c.q, err, c.code, c.says)
+		}
+	}
+}
+
+func TestRefusedRootsCarryTheirCandidates(t *testing.T) {
+	for root, want := range map[string][]string{"Take": {"shop.Item.Take", "shop.Take"}, "clmp": {"shop.clamp"}} {
+		_, err := profiles.Project(shop(t, nil), profiles.Query{Roots: []string{root}}, profiles.Options{})
+		if refusal, ok := errors.AsType[*schemas.Error](err); !ok || !slices.Equal(refusal.Candidates, want) {
+			t.Errorf("%s: got %#v, want the candidates %q", root, err, want)
 		}
 	}
 }

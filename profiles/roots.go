@@ -23,17 +23,28 @@ func resolveRoots(g *graph.Graph, roots []string) (ids []string, err error) {
 		case isHandle(root):
 			return nil, schemas.Errorf(schemas.CodeHandleAsID, "%.200q is a handle, which means something only inside one projection; give the stable ID that it stands for", root)
 		case len(found) > 1:
-			return nil, schemas.Errorf(schemas.CodeAmbiguousRoot, "%.200q names %d nodes; give one of these IDs: %s", root, len(found), listIDs(idsOf(found)))
+			return nil, ambiguous(fmt.Sprintf("%.200q names %d nodes; give one of these IDs", root, len(found)), idsOf(found))
 		default:
-			cause := fmt.Sprintf("no node has the ID or name %.200q", root)
-			if near := nearest(g, root); len(near) > 0 {
-				cause += "; the nearest are: " + listIDs(idsOf(near))
-			}
-			return nil, schemas.Errorf(schemas.CodeUnknownRoot, "%s%s", cause, syntaxHint(g))
+			return nil, unknownRoot(g, root)
 		}
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil
+}
+
+func ambiguous(cause string, ids []string) error {
+	cause += ": " + listIDs(ids)
+	return &schemas.Error{Code: schemas.CodeAmbiguousRoot, Cause: cause, Offset: schemas.NoOffset, Candidates: ids}
+}
+
+func unknownRoot(g *graph.Graph, root string) error {
+	cause := fmt.Sprintf("no node has the ID or name %.200q", root)
+	near := idsOf(nearest(g, root))
+	if len(near) > 0 {
+		cause += "; the nearest are: " + listIDs(near)
+	}
+	cause += syntaxHint(g)
+	return &schemas.Error{Code: schemas.CodeUnknownRoot, Cause: cause, Offset: schemas.NoOffset, Candidates: near}
 }
 
 // syntaxHint names the first syntax error, since it may have cost the graph a declaration.

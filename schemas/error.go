@@ -19,6 +19,10 @@ type Error struct {
 	Line, Column int
 	// Offset counts bytes from 0, or is [NoOffset].
 	Offset int
+	// LeastBudget is the least budget that works, for [CodeBudgetTooSmall].
+	LeastBudget int
+	// Candidates are the IDs that may have been meant, for [CodeAmbiguousRoot] and [CodeUnknownRoot].
+	Candidates []string
 }
 
 // Error formats the position, the cause and the code on one line.
