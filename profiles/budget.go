@@ -63,7 +63,7 @@ type scale struct {
 }
 
 func (s *scale) weigh(view View) (int, error) {
-	opts := codec.Options{Binding: view.Binding, NoLegend: s.opts.NoLegend, Limits: roomy}
+	opts := codec.Options{Binding: view.Binding, NoLegend: s.opts.NoLegend, MaxVersion: s.opts.MaxVersion, Limits: roomy}
 	sent, err := view.JSON, error(nil)
 	switch {
 	case s.opts.Encoding == JSON:

@@ -79,6 +79,8 @@ type Options struct {
 	// the budget bounds. The default is text, which also stands in for binary encodings.
 	Encoding         schemas.Encoding
 	NoLegend, Detach bool
+	// MaxVersion caps the version of that encoding, as in [codec.Options].
+	MaxVersion int
 }
 
 // View is minified JSON and the binding to encode it under.
