@@ -42,9 +42,9 @@ func completionsURL(base string) (*url.URL, error) {
 	address, err := url.Parse(base)
 	switch {
 	case err != nil, address.Scheme != "http" && address.Scheme != "https", address.Hostname() == "":
-		return nil, errors.New("--model-url takes an address that starts with http:// or https://")
+		return nil, &OptionError{"URL", "takes an address that starts with http:// or https://"}
 	case address.User != nil:
-		return nil, errors.New("--model-url takes no user name or password; put the key in " + KeyVariable)
+		return nil, &OptionError{"URL", "takes no user name or password; put the key in " + KeyVariable}
 	case strings.HasSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions"):
 		return address, nil
 	}
@@ -54,14 +54,14 @@ func completionsURL(base string) (*url.URL, error) {
 // ask returns what the model says about one sentence. Its errors hold neither
 // the address's path and query nor the response's body.
 func (p *Pass) ask(ctx context.Context, q question) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, p.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, p.opts.Timeout)
 	defer cancel()
 	// The request names no sampling or format option, since some endpoint refuses each of them.
 	data, _ := json.Marshal(q) // Strings always encode.
 	body, _ := json.Marshal(struct {
 		Model    string    `json:"model"`
 		Messages []message `json:"messages"`
-	}{p.Model, []message{{"system", instructions}, {"user", string(data)}}})
+	}{p.opts.Model, []message{{"system", instructions}, {"user", string(data)}}})
 
 	content, wait, err := p.post(ctx, body)
 	if deadline, _ := ctx.Deadline(); wait > 0 && wait < time.Until(deadline) {
@@ -72,7 +72,7 @@ func (p *Pass) ask(ctx context.Context, q question) (string, error) {
 		}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return "", fmt.Errorf("no answer came within %s", p.Timeout)
+		return "", fmt.Errorf("no answer came within %s", p.opts.Timeout)
 	}
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
@@ -82,7 +82,7 @@ func (p *Pass) ask(ctx context.Context, q question) (string, error) {
 
 // post also returns how long a busy endpoint asks its client to wait.
 func (p *Pass) post(ctx context.Context, body []byte) (content string, wait time.Duration, err error) {
-	address, err := completionsURL(p.URL)
+	address, err := completionsURL(p.opts.URL)
 	if err != nil {
 		return "", 0, err
 	}
@@ -91,8 +91,8 @@ func (p *Pass) post(ctx context.Context, body []byte) (content string, wait time
 		return "", 0, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if p.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+p.Key)
+	if p.opts.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+p.opts.Key)
 	}
 	// The key and the sentence go only where the user said.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
@@ -127,7 +127,7 @@ func statusError(status int) error {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		hint = "; check " + KeyVariable
 	case status == http.StatusNotFound:
-		hint = "; check --model, and --model-url, which often ends in /v1"
+		hint = "; check the model's name, and the address, which often ends in /v1"
 	case status == http.StatusTooManyRequests:
 		hint = ", a rate limit"
 	case status/100 == 3:

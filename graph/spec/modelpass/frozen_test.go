@@ -15,9 +15,12 @@ func TestFrozenLock(t *testing.T) {
 		asked = append(asked, spec.Sentence{Statement: statement, Heading: "Orders", Kind: graph.Requirement, Strength: "must"})
 	}
 	var warnings []string
-	listener := Listener{Warn: func(line string) { warnings = append(warnings, line) }, Progress: func(string) {}}
-	pass := Pass{LockPath: "../../../testdata/format1/sources/model.lock"}
-	got, err := pass.Revise(t.Context(), asked, listener)
+	warn := func(line string) { warnings = append(warnings, line) }
+	pass, err := New(Options{LockPath: "../../../testdata/format1/sources/model.lock", Warn: warn})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := pass.Revise(t.Context(), asked)
 	want := []spec.Revision{
 		{Kind: graph.Requirement, Strength: "must", Statement: "The closed orders are archived."},
 		{Kind: graph.Invariant, Strength: "must", Statement: asked[1].Statement},

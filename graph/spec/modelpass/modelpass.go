@@ -21,8 +21,8 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-// KeyVariable is the environment variable with the API key. It is Pith's own, so
-// that a key meant for one provider does not go to whatever endpoint is named.
+// KeyVariable is the environment variable from which the command takes the API key. It is Pith's own,
+// so that a key meant for one provider does not go to whatever endpoint is named.
 const KeyVariable = "PITH_MODEL_KEY"
 
 const (
@@ -34,59 +34,85 @@ const (
 	savePeriod = 5 * time.Second
 )
 
-// Pass asks only if it has a URL. Its methods may be called concurrently.
+// DefaultTimeout is the time for one sentence, unless [Options] gives another.
+const DefaultTimeout = 30 * time.Second
+
+// Options says whom to ask, and where the answers are kept. Only LockPath is always needed.
+type Options struct {
+	// URL is the base of an OpenAI-compatible API, or the whole address of its chat/completions.
+	// Without one, the pass asks nobody and uses the answers in the lock file.
+	URL string
+	// Model is needed with a URL. Key, if any, is sent as a bearer token.
+	Model, Key string
+	LockPath   string
+	Timeout    time.Duration
+	// Warn hears why sentences stay as the rules read them, and Progress how far the asking is. Both may be nil.
+	Warn, Progress func(line string)
+}
+
+// OptionError says which field of [Options] cannot be used. It never quotes the value, which may hold a secret.
+type OptionError struct{ Field, Problem string }
+
+func (e *OptionError) Error() string { return "modelpass: " + e.Field + " " + e.Problem }
+
+// Pass revises sentences. It is safe for concurrent use.
 type Pass struct {
-	URL, Model, Key string
-	LockPath        string
-	// Timeout bounds the requests for one sentence.
-	Timeout time.Duration
+	opts Options
 
 	mutex     sync.Mutex
 	restUntil time.Time
 }
 
-// Listener hears what the user should know, a line at a time.
-type Listener struct{ Warn, Progress func(line string) }
-
-// CheckUsage refuses settings that do not go together.
-func (p *Pass) CheckUsage() error {
-	switch {
-	case p.Timeout <= 0:
-		return errors.New("--model-timeout must be more than zero")
-	case p.LockPath == "-":
-		return errors.New("--model-lock takes a file, not -")
-	case p.URL == "" && p.Model != "":
-		return errors.New("--model needs --model-url; there is no default endpoint")
-	case p.URL == "":
-		return nil
-	case p.Model == "", p.LockPath == "":
-		return errors.New("--model-url needs --model NAME, and --model-lock FILE to keep the answers")
-	case strings.ContainsFunc(p.Key, unicode.IsControl):
-		return errors.New(KeyVariable + " holds a line break or another control character")
+// New checks the options and the lock file. With a URL, it makes a lock file that is missing.
+func New(opts Options) (*Pass, error) {
+	if err := opts.check(); err != nil {
+		return nil, err
 	}
-	_, err := completionsURL(p.URL)
-	return err
+	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	if opts.Warn == nil {
+		opts.Warn = func(string) {}
+	}
+	if opts.Progress == nil {
+		opts.Progress = func(string) {}
+	}
+	p := &Pass{opts: opts}
+	if _, err := p.open(); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
-// Prepare checks the lock file before any work is done. With an endpoint, it makes one that is missing.
-func (p *Pass) Prepare() error {
-	_, err := p.open()
+func (o Options) check() error {
+	switch {
+	case o.Timeout < 0:
+		return &OptionError{"Timeout", "must be more than zero"}
+	case o.LockPath == "":
+		return &OptionError{"LockPath", "must name a file"}
+	case o.URL == "":
+		return nil
+	case o.Model == "":
+		return &OptionError{"Model", "must name a model"}
+	case strings.ContainsFunc(o.Key, unicode.IsControl):
+		return &OptionError{"Key", "holds a line break or another control character"}
+	}
+	_, err := completionsURL(o.URL)
 	return err
 }
 
 func (p *Pass) open() (lock, error) {
-	switch entries, err := readLock(p.LockPath); {
+	switch entries, err := readLock(p.opts.LockPath); {
 	case err != nil, entries != nil:
 		return entries, err
-	case p.URL != "":
-		return extendLock(p.LockPath, nil)
+	case p.opts.URL != "":
+		return extendLock(p.opts.LockPath, nil)
 	}
-	return nil, about(p.LockPath, &schemas.Error{Code: schemas.CodeIO, Offset: schemas.NoOffset, Cause: "there is no such model lock; a run with --model-url makes one"})
+	missing := schemas.Errorf(schemas.CodeIO, "there is no such model lock; a run with an endpoint makes one")
+	return nil, about(p.opts.LockPath, missing)
 }
 
 // Revise is for [spec.Options]. Every revision comes from the lock file, so a later
 // run gives the same. It fails only for that file's sake, or when ctx ends.
-func (p *Pass) Revise(ctx context.Context, sentences []spec.Sentence, to Listener) ([]spec.Revision, error) {
+func (p *Pass) Revise(ctx context.Context, sentences []spec.Sentence) ([]spec.Revision, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	entries, err := p.open()
@@ -100,14 +126,14 @@ func (p *Pass) Revise(ctx context.Context, sentences []spec.Sentence, to Listene
 		// The lock is JSON, which holds only valid UTF-8.
 		q := question{strings.ToValidUTF8(s.Statement, "\ufffd"), strings.ToValidUTF8(s.Heading, "\ufffd"), s.Kind, s.Strength}
 		questions[i] = q
-		if e, ok := entries[q]; (!ok || e.Rejected != "" && e.Model != p.Model) && !isOpen[q] && q.Statement != "" {
+		if e, ok := entries[q]; (!ok || e.Rejected != "" && e.Model != p.opts.Model) && !isOpen[q] && q.Statement != "" {
 			isOpen[q], open = true, append(open, q)
 		}
 	}
 	failures, unasked := map[question]string{}, "the lock file has no answer"
-	if p.URL != "" && len(open) > 0 {
+	if p.opts.URL != "" && len(open) > 0 {
 		unasked = "the endpoint kept failing, so the pass stopped asking"
-		if entries, err = p.askAll(ctx, open, failures, to); err != nil {
+		if entries, err = p.askAll(ctx, open, failures); err != nil {
 			return nil, err
 		}
 	}
@@ -131,14 +157,14 @@ func (p *Pass) Revise(ctx context.Context, sentences []spec.Sentence, to Listene
 		}
 		unrevised[reason] = append(unrevised[reason], q.Statement)
 	}
-	to.warn(unrevised, len(sentences))
+	p.warn(unrevised, len(sentences))
 	return revisions, nil
 }
 
-func (to Listener) warn(unrevised map[string][]string, total int) {
+func (p *Pass) warn(unrevised map[string][]string, total int) {
 	for _, reason := range slices.Sorted(maps.Keys(unrevised)) {
 		statements := unrevised[reason]
-		to.Warn(fmt.Sprintf("model pass: %s; the rule's result stands for %d of %d sentences, such as %.60q",
+		p.opts.Warn(fmt.Sprintf("model pass: %s; the rule's result stands for %d of %d sentences, such as %.60q",
 			table.Name(reason), len(statements), total, statements[0]))
 	}
 }
@@ -150,9 +176,9 @@ type outcome struct {
 }
 
 // askAll returns the lock with the new answers, and puts the reasons for missing ones in failures.
-func (p *Pass) askAll(ctx context.Context, questions []question, failures map[question]string, to Listener) (lock, error) {
+func (p *Pass) askAll(ctx context.Context, questions []question, failures map[question]string) (lock, error) {
 	// Finding out now that the file cannot be written spares the user's quota.
-	entries, err := extendLock(p.LockPath, nil)
+	entries, err := extendLock(p.opts.LockPath, nil)
 	if err != nil || time.Now().Before(p.restUntil) {
 		return entries, err
 	}
@@ -175,15 +201,15 @@ func (p *Pass) askAll(ctx context.Context, questions []question, failures map[qu
 			}
 		}
 		done++
-		to.Progress(fmt.Sprintf("asking the model, %d of %d sentences", done, len(questions)))
+		p.opts.Progress(fmt.Sprintf("asking the model, %d of %d sentences", done, len(questions)))
 		if time.Since(saved) > savePeriod {
-			if _, err := extendLock(p.LockPath, fresh); err != nil {
+			if _, err := extendLock(p.opts.LockPath, fresh); err != nil {
 				stop() // The last write reports it.
 			}
 			saved = time.Now()
 		}
 	}
-	entries, err = extendLock(p.LockPath, fresh)
+	entries, err = extendLock(p.opts.LockPath, fresh)
 	return entries, cmp.Or(err, ctx.Err())
 }
 
@@ -210,12 +236,12 @@ func (p *Pass) outcomes(ctx context.Context, questions []question) <-chan outcom
 }
 
 func (p *Pass) judge(o outcome) entry {
-	e := entry{Sentence: o.question, Model: p.Model}
+	e := entry{Sentence: o.question, Model: p.opts.Model}
 	switch a, err := parseAnswer(o.content, o.question); {
 	case err != nil:
 		e.Rejected = err.Error()
 	// Local servers take a word such as "none" as the key, which the sentence may hold too.
-	case p.withoutKey(a.Statement) != a.Statement && !strings.Contains(o.question.Statement, p.Key):
+	case p.withoutKey(a.Statement) != a.Statement && !strings.Contains(o.question.Statement, p.opts.Key):
 		e.Rejected = "it repeats the API key"
 	default:
 		e.Answer = a
@@ -225,8 +251,8 @@ func (p *Pass) judge(o outcome) entry {
 
 // withoutKey is for texts that can hold bytes from the endpoint, such as the error for a malformed response.
 func (p *Pass) withoutKey(text string) string {
-	if p.Key == "" {
+	if p.opts.Key == "" {
 		return text
 	}
-	return strings.ReplaceAll(text, p.Key, "[key]")
+	return strings.ReplaceAll(text, p.opts.Key, "[key]")
 }

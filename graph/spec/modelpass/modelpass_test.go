@@ -28,7 +28,6 @@ const (
 
 type rig struct {
 	Pass
-	Listener
 	t              *testing.T
 	requests, busy atomic.Int32
 	warnings       string
@@ -48,7 +47,8 @@ func status(code int) handler {
 }
 
 func newRig(t *testing.T, handle handler) *rig {
-	r := &rig{t: t, Listener: Listener{Progress: func(string) {}}}
+	r := &rig{t: t}
+	r.opts.Progress = func(string) {}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.requests.Add(1)
 		var body struct {
@@ -68,8 +68,8 @@ func newRig(t *testing.T, handle handler) *rig {
 		handle(w, request, q)
 	}))
 	t.Cleanup(server.Close)
-	r.URL, r.Model, r.Key, r.Timeout = server.URL+"/v1/", "small", testKey, time.Minute
-	r.LockPath, r.Warn = filepath.Join(t.TempDir(), "model.lock"), func(line string) { r.warnings += line + "\n" }
+	r.opts.URL, r.opts.Model, r.opts.Key, r.opts.Timeout = server.URL+"/v1/", "small", testKey, time.Minute
+	r.opts.LockPath, r.opts.Warn = filepath.Join(t.TempDir(), "model.lock"), func(line string) { r.warnings += line + "\n" }
 	return r
 }
 
@@ -82,7 +82,7 @@ func sentences(count int) (all []spec.Sentence) {
 
 func (r *rig) revise(all []spec.Sentence) []spec.Revision {
 	r.t.Helper()
-	revisions, err := r.Revise(r.t.Context(), all, r.Listener)
+	revisions, err := r.Revise(r.t.Context(), all)
 	if err != nil || len(revisions) != len(all) {
 		r.t.Fatalf("%d revisions, %v", len(revisions), err)
 	}
@@ -93,7 +93,7 @@ func (r *rig) revise(all []spec.Sentence) []spec.Revision {
 }
 
 func (r *rig) lockText() string {
-	text, _ := os.ReadFile(r.LockPath)
+	text, _ := os.ReadFile(r.opts.LockPath)
 	return string(text)
 }
 
@@ -120,7 +120,7 @@ func TestLockMakesLaterRunsIdenticalAndOffline(t *testing.T) {
 		t.Errorf("the lock is not sorted:\n%s", text)
 	}
 	again := r.revise(all)
-	r.URL = ""
+	r.opts.URL = ""
 	if !slices.Equal(again, first) || !slices.Equal(r.revise(all), first) || r.requests.Load() != 9 || r.lockText() != text || r.warnings != "" {
 		t.Errorf("later runs differ after %d requests: %s", r.requests.Load(), r.warnings)
 	}
@@ -150,7 +150,7 @@ func TestRuleStandsOnFailure(t *testing.T) {
 	} {
 		r := newRig(t, handle)
 		if strings.HasPrefix(warning, "within") {
-			r.Timeout = 200 * time.Millisecond
+			r.opts.Timeout = 200 * time.Millisecond
 		}
 		got := append(r.revise(sentences(200)), r.revise(sentences(200))...)
 		if !slices.Equal(got, make([]spec.Revision, 400)) || !strings.Contains(r.warnings, warning) || !strings.Contains(r.warnings, "stopped asking") {
@@ -187,7 +187,7 @@ func TestRetryAfter(t *testing.T) {
 func TestNonsenseIsAskedAgainOnlyOfAnotherModel(t *testing.T) {
 	r := newRig(t, says("Sure!"))
 	for i, model := range []string{"small", "small", "large"} {
-		r.Model, r.warnings = model, ""
+		r.opts.Model, r.warnings = model, ""
 		if got := r.revise(sentences(1)); got[0] != (spec.Revision{}) || !strings.Contains(r.warnings, "rejected") || int(r.requests.Load()) != max(1, i) {
 			t.Errorf("run %d: %v after %d requests: %s", i, got, r.requests.Load(), r.warnings)
 		}
@@ -196,7 +196,7 @@ func TestNonsenseIsAskedAgainOnlyOfAnotherModel(t *testing.T) {
 
 func TestAnEchoOfTheKeyIsRejected(t *testing.T) {
 	echo := outcome{question{Statement: "Orders are archived."}, `{"kind":"context","statement":"Orders are archived secret."}`, nil}
-	if e := (&Pass{Key: "secret"}).judge(echo); e.Rejected != "it repeats the API key" || e.Answer != (answer{}) {
+	if e := (&Pass{opts: Options{Key: "secret"}}).judge(echo); e.Rejected != "it repeats the API key" || e.Answer != (answer{}) {
 		t.Errorf("got %v", e)
 	}
 }
@@ -204,8 +204,8 @@ func TestAnEchoOfTheKeyIsRejected(t *testing.T) {
 func TestCancellingKeepsTheAnswersSoFar(t *testing.T) {
 	r := newRig(t, says(retyped))
 	ctx, cancel := context.WithCancel(t.Context())
-	r.Progress = func(string) { cancel() }
-	if _, err := r.Revise(ctx, sentences(100), r.Listener); !errors.Is(err, context.Canceled) || !strings.Contains(r.lockText(), "requirement") {
+	r.opts.Progress = func(string) { cancel() }
+	if _, err := r.Revise(ctx, sentences(100)); !errors.Is(err, context.Canceled) || !strings.Contains(r.lockText(), "requirement") {
 		t.Errorf("got %v and %s", err, r.lockText())
 	}
 }
@@ -225,10 +225,10 @@ func TestBadLocksAreLeftAlone(t *testing.T) {
 		strings.Replace(strings.Replace(sound, " 2 are", " 1 are", 1), "must", "may", 1): schemas.CodeBadModelLock,
 		"\ufeff" + strings.ReplaceAll(sound, "\n", "\r\n"):                               "",
 	} {
-		if err := os.WriteFile(r.LockPath, []byte(text), 0o600); err != nil {
+		if err := os.WriteFile(r.opts.LockPath, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := r.Revise(t.Context(), sentences(2), r.Listener); schemas.CodeOf(err) != want || r.lockText() != text || r.requests.Load() != 2 {
+		if _, err := r.Revise(t.Context(), sentences(2)); schemas.CodeOf(err) != want || r.lockText() != text || r.requests.Load() != 2 {
 			t.Errorf("got %v, want %q, for %s", err, want, text)
 		}
 	}
