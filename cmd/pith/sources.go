@@ -22,7 +22,7 @@ type sourceFlags struct {
 	build    graph.Build
 	noCache  bool
 	limits   *schemas.Limits
-	model    *modelpass.Pass
+	model    *modelpass.Options
 	coverage *spec.Coverage
 }
 
