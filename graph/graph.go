@@ -1,7 +1,7 @@
 // Package graph is the one model of every source: nodes with stable IDs and
 // typed edges, in canonical order, under a revision that is a digest of them.
 //
-// Its subpackages produce graphs, and package load picks the right one for a source.
+// Its subpackages produce graphs, and package load hands each file of a source to the right [Producer].
 package graph
 
 import (
@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -40,6 +39,10 @@ type Origin struct {
 	Build    Build  `json:"build,omitzero"`
 	// Extra is a JSON object with what the source says about itself beyond this model.
 	Extra json.RawMessage `json:"extra,omitempty"`
+	// Files are the files of code that were read, in order of their names.
+	Files []Text `json:"files,omitempty"`
+	// Skipped is what the source holds that was not read.
+	Skipped []Skip `json:"skipped,omitempty"`
 }
 
 // Build is the context in which Go code was read.
@@ -57,11 +60,13 @@ type Build struct {
 func New(origins []Origin, nodes []Node) (*Graph, error) {
 	for i := range origins {
 		origins[i].repairText()
+		origins[i].Files = sortedBy(origins[i].Files, compareTexts)
+		origins[i].Skipped = sortedBy(origins[i].Skipped, compareSkips)
 		if err := compact(&origins[i].Extra); err != nil {
 			return nil, schemas.Errorf(schemas.CodeBadGraph, "the extra of origin %q: %v", origins[i].Producer, err)
 		}
 	}
-	slices.SortFunc(origins, func(a, b Origin) int { return bytes.Compare(a.appendFramed(nil), b.appendFramed(nil)) })
+	slices.SortFunc(origins, compareOrigins)
 	origins = slices.CompactFunc(origins, func(a, b Origin) bool { return reflect.DeepEqual(a, b) })
 
 	// Nodes are large, so pointers are sorted.
@@ -86,6 +91,14 @@ func New(origins []Origin, nodes []Node) (*Graph, error) {
 	return g, nil
 }
 
+func compareOrigins(a, b Origin) int {
+	return cmp.Or(
+		bytes.Compare(a.appendFramed(nil), b.appendFramed(nil)),
+		slices.CompareFunc(a.Files, b.Files, compareTexts),
+		slices.CompareFunc(a.Skipped, b.Skipped, compareSkips),
+	)
+}
+
 // compareNodes puts a node before the external ones that stand for it.
 func compareNodes(a, b *Node) int {
 	switch order := strings.Compare(a.ID, b.ID); {
@@ -104,19 +117,6 @@ func places(a, b *Node) string {
 		return ""
 	}
 	return fmt.Sprintf(", at %s:%d and %s:%d", a.Sources[0].File, a.Sources[0].Line, b.Sources[0].File, b.Sources[0].Line)
-}
-
-// Merge returns one graph of several, whatever their order. It leaves them as they are.
-func Merge(graphs ...*Graph) (*Graph, error) {
-	if len(graphs) == 1 {
-		return graphs[0], nil
-	}
-	var origins []Origin
-	var nodes []Node
-	for _, g := range graphs {
-		origins, nodes = append(origins, g.Origins...), append(nodes, g.Nodes...)
-	}
-	return New(origins, nodes)
 }
 
 // Node returns the node with an ID, or nil.
@@ -183,49 +183,4 @@ func sortedSet(values []string) []string {
 	}
 	slices.Sort(values)
 	return slices.Compact(values)
-}
-
-const unknownRequirement = "unknown-requirement"
-
-// resolveClaims points each claim on a requirement at the node that has that ID
-// or alias. A claim that names nothing keeps its edge, since a later merge may
-// bring the requirement, and gets a diagnostic until then.
-func (g *Graph) resolveClaims() {
-	var byAlias map[string]string
-	for i := range g.Nodes {
-		n := &g.Nodes[i]
-		if len(n.Edges[Fulfills]) == 0 {
-			continue
-		}
-		if byAlias == nil {
-			byAlias = g.aliases()
-		}
-		n.Diagnostics = slices.DeleteFunc(slices.Clone(n.Diagnostics), func(d Diagnostic) bool { return d.Code == unknownRequirement })
-		var targets []string
-		for _, id := range n.Edges[Fulfills] {
-			if g.Node(id) == nil {
-				id = cmp.Or(byAlias[id], id)
-			}
-			if targets = append(targets, id); g.Node(id) == nil {
-				d := Diagnostic{Code: unknownRequirement, Message: fmt.Sprintf("no source has the requirement %q", id)}
-				if len(n.Sources) > 0 {
-					d.File, d.Line = n.Sources[0].File, n.Sources[0].Line
-				}
-				n.Diagnostics = append(n.Diagnostics, d)
-			}
-		}
-		n.Edges = maps.Clone(n.Edges)
-		n.Edges[Fulfills] = sortedSet(targets)
-		n.sortDiagnostics()
-	}
-}
-
-func (g *Graph) aliases() map[string]string {
-	byAlias := map[string]string{}
-	for i := range g.Nodes {
-		for _, alias := range g.Nodes[i].Aliases {
-			byAlias[alias] = cmp.Or(byAlias[alias], g.Nodes[i].ID)
-		}
-	}
-	return byAlias
 }

@@ -72,6 +72,12 @@ func repair(texts ...*string) {
 
 func (o *Origin) repairText() {
 	repair(&o.Producer, &o.Revision, &o.Build.GOOS, &o.Build.GOARCH, &o.Build.Tags, &o.Build.Go)
+	for i := range o.Files {
+		repair(&o.Files[i].Name, &o.Files[i].Text)
+	}
+	for i := range o.Skipped {
+		repair(&o.Skipped[i].Path, &o.Skipped[i].Reason)
+	}
 }
 
 func (n *Node) repairText() {

@@ -133,10 +133,15 @@ type Diagnostic struct {
 	Line    int    `json:"line,omitempty"`
 }
 
-// Position is a place in a source. File is relative to the source and uses forward slashes.
+// Position is a place in a source. File is relative to the project or the source, and uses forward slashes.
 type Position struct {
 	File string `json:"file"`
 	Line int    `json:"line,omitempty"`
+	// Start and End are the first and last line of a declaration, whose name is on Line.
+	// Top is the first line of the comments and directives above it, or else Start.
+	Top   int `json:"top,omitempty"`
+	Start int `json:"start,omitempty"`
+	End   int `json:"end,omitempty"`
 	// Bytes is the range from the first byte to just after the last. It depends on
 	// the file's line ends, so the revision does not cover it and views omit it.
 	Bytes [2]int `json:"bytes,omitzero"`

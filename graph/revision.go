@@ -22,6 +22,20 @@ func (g *Graph) digest() string {
 			buffer = buffer[:0]
 		}
 	}
+	for _, origin := range g.Origins {
+		if len(origin.Files) == 0 && len(origin.Skipped) == 0 {
+			continue
+		}
+		buffer = counted(framed(buffer, "", origin.Producer), len(origin.Files))
+		for _, file := range origin.Files {
+			hash.Write(counted(framed(buffer, file.Name, file.Text), bits(file.Unbuilt)))
+			buffer = buffer[:0]
+		}
+		buffer = counted(buffer, len(origin.Skipped))
+		for _, skip := range origin.Skipped {
+			buffer = counted(framed(buffer, skip.Path, skip.Reason), skip.Count)
+		}
+	}
 	hash.Write(buffer)
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
@@ -35,18 +49,24 @@ func framed(out []byte, texts ...string) []byte {
 
 func counted(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
 
+// bits adds 1 for the first flag, 2 for the second, and so on.
+func bits(flags ...bool) (sum int) {
+	for place, isSet := range flags {
+		if isSet {
+			sum |= 1 << place
+		}
+	}
+	return sum
+}
+
 func (o Origin) appendFramed(out []byte) []byte {
 	return framed(out, o.Producer, o.Revision, o.Build.GOOS, o.Build.GOARCH, o.Build.Tags, o.Build.Go, string(o.Extra))
 }
 
 func (n *Node) appendFramed(out []byte) []byte {
 	out = framed(out, n.ID, string(n.Kind), n.Name, n.Parent, n.Signature, n.Doc, n.Statement, n.Strength, n.Body, n.Fingerprint, n.Anchor, string(n.Extra))
-	flags := 0
-	for bit, set := range [...]bool{n.Exported, n.External, n.TestOnly} {
-		if set {
-			flags |= 1 << bit
-		}
-	}
+	hasSpans := slices.ContainsFunc(n.Sources, func(p Position) bool { return p.Top != 0 || p.Start != 0 || p.End != 0 })
+	flags := bits(n.Exported, n.External, n.TestOnly, hasSpans)
 	out = binary.AppendUvarint(counted(out, flags), math.Float64bits(math.Abs(n.Confidence)))
 	for _, set := range [...][]string{n.Aliases, n.Tags, n.Effects} {
 		out = framed(counted(out, len(set)), set...)
@@ -66,6 +86,9 @@ func (n *Node) appendFramed(out []byte) []byte {
 	out = counted(out, len(n.Sources))
 	for _, p := range n.Sources {
 		out = counted(framed(out, p.File), p.Line)
+		if hasSpans {
+			out = counted(counted(counted(out, p.Top), p.Start), p.End)
+		}
 	}
 	relations := make([]Relation, 0, 16)
 	for relation := range n.Edges {

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/graph/golang/internal/store"
+	"github.com/pith/pith/graph/internal/store"
 )
 
 const maxCacheBytes = 512 << 20

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/pith/pith/graph/golang/internal/store"
+	"github.com/pith/pith/graph/internal/store"
 )
 
 // An earlier release's entry, for this module when it had another constant, must never be taken for it.

@@ -28,6 +28,19 @@ type Options struct {
 	CacheDir string
 }
 
+// PatternError says which pattern could not be read.
+type PatternError struct {
+	Pattern string
+	// Err wraps a [*schemas.Error], whose cause quotes the pattern where that helps.
+	Err error
+}
+
+// Error returns the cause.
+func (e *PatternError) Error() string { return e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *PatternError) Unwrap() error { return e.Err }
+
 // Load returns the graph of the packages that the patterns name, with their tests.
 // A pattern is one of the go command's, a .go file, or a folder with all below it.
 // Code that does not compile gives a graph with diagnostics.

@@ -71,7 +71,9 @@ func (q *query) list(ctx context.Context) (*listing, error) {
 		case len(root.GoFiles) > 0:
 			l.roots = append(l.roots, root)
 		case len(root.Errors) > 0 && slices.Contains(q.named, root.ID):
-			return nil, schemas.Errorf(schemas.CodeUnknownSource, "%q is no file, folder or Go package: %s", root.ID, strings.Join(strings.Fields(root.Errors[0].Msg), " "))
+			cause := strings.Join(strings.Fields(root.Errors[0].Msg), " ")
+			err := schemas.Errorf(schemas.CodeUnknownSource, "%q is no file, folder or Go package: %s", root.ID, cause)
+			return nil, &PatternError{root.ID, err}
 		}
 	}
 	slices.SortFunc(l.roots, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })

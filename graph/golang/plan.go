@@ -56,7 +56,7 @@ func plan(ctx context.Context, patterns []string, opts Options) ([]*query, error
 	p := planner{ctx: ctx, build: opts.Build, dir: dir, tools: map[string]*toolchain{}}
 	for _, pattern := range patterns {
 		if err := p.add(pattern); err != nil {
-			return nil, err
+			return nil, &PatternError{pattern, err}
 		}
 	}
 	return p.queries, nil

@@ -1,25 +1,18 @@
-// Package load recognises sources by what they are, and makes one graph of them.
+// Package load turns sources into one graph. It walks each folder once, hands every file to the
+// [graph.Producer] that claims it, and merges the results.
 package load
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/graph/golang"
-	"github.com/pith/pith/graph/internal/document"
+	"github.com/pith/pith/graph/internal/sums"
 	"github.com/pith/pith/graph/spec"
-	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
 
@@ -27,8 +20,9 @@ import (
 type Options struct {
 	// Dir is the folder that relative paths and Go patterns start from; the working directory if empty.
 	Dir string
-	// Build and CacheDir are those of [golang.Options].
-	Build    graph.Build
+	// Build is the context in which Go code is read. What it leaves empty is the go command's.
+	Build graph.Build
+	// CacheDir is where producers keep results between processes; "" means no cache.
 	CacheDir string
 	// Spec is for Markdown sources, which are built together.
 	Spec spec.Options
@@ -38,84 +32,8 @@ type Options struct {
 	Limits schemas.Limits
 	// Stdin is the source "-"; [os.Stdin] if nil.
 	Stdin io.Reader
-}
-
-// Load returns the merged graph of sources, whatever their order. A source is a
-// folder, a file, a Go pattern or "-"; docs/graph.md lists what a file may hold.
-// An error names its source, and wraps a [*schemas.Error] unless ctx has ended.
-func Load(ctx context.Context, sources []string, opts Options) (*graph.Graph, error) {
-	if len(sources) == 0 {
-		return nil, unknown("no source was given")
-	}
-	var graphs []*graph.Graph
-	var names, goSources []string
-	markdown := specifications{}
-	for _, source := range sources {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if slices.Contains(names, nameOf(source)) {
-			continue
-		}
-		names = append(names, nameOf(source))
-		if source != "" && source != input.Stdin {
-			if ok, err := markdown.add(opts.path(source)); err != nil {
-				return nil, named(err, source)
-			} else if ok {
-				continue
-			}
-		}
-		switch g, err := opts.read(source); {
-		case errors.Is(err, errGo):
-			goSources = append(goSources, source)
-		case err != nil:
-			return nil, named(err, nameOf(source))
-		default:
-			graphs = append(graphs, g)
-		}
-	}
-	if len(goSources) > 0 {
-		g, err := golang.Load(ctx, goSources, golang.Options{Dir: opts.Dir, Build: opts.Build, CacheDir: opts.CacheDir})
-		if err != nil {
-			return nil, opts.explainGo(err, goSources)
-		}
-		graphs = append(graphs, g)
-	}
-	if len(markdown) > 0 {
-		g, coverage, err := markdown.build(ctx, opts)
-		if err != nil {
-			return nil, err
-		}
-		if graphs = append(graphs, g); opts.Coverage != nil {
-			*opts.Coverage = coverage
-		}
-	}
-	g, err := merge(graphs)
-	if err != nil {
-		return nil, named(err, names...)
-	}
-	return g, nil
-}
-
-// errGo says that a source is for the Go producer, which takes all of its sources at once.
-var errGo = errors.New("a Go source")
-
-func nameOf(source string) string {
-	switch source {
-	case input.Stdin:
-		return "standard input"
-	case "":
-		return `""`
-	}
-	return source
-}
-
-func named(err error, names ...string) error {
-	return fmt.Errorf("%s: %w", strings.Join(names, ", "), err)
-}
-
-func unknown(format string, args ...any) error {
-	return document.Refuse(schemas.CodeUnknownSource, format, args...)
+	// OnSkip, if set, is told of whatever a source holds that is not read. A [Loader] tells each thing once.
+	OnSkip func(graph.Skip)
 }
 
 func (o Options) path(source string) string {
@@ -125,110 +43,122 @@ func (o Options) path(source string) string {
 	return filepath.Join(o.Dir, source)
 }
 
-func (o Options) read(source string) (*graph.Graph, error) {
-	if source == input.Stdin {
-		data, err := o.readStdin()
-		if err != nil {
-			return nil, err
+// SourceError says which sources could not be read.
+type SourceError struct {
+	// Sources are named as they were given, or are files within them.
+	Sources []string
+	// Err wraps a [*schemas.Error], unless the context has ended.
+	Err error
+}
+
+// Error puts the sources before the cause.
+func (e *SourceError) Error() string { return strings.Join(e.Sources, ", ") + ": " + e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *SourceError) Unwrap() error { return e.Err }
+
+func named(err error, sources ...string) error { return &SourceError{Sources: sources, Err: err} }
+
+func unknown(format string, args ...any) error {
+	return schemas.Errorf(schemas.CodeUnknownSource, format, args...)
+}
+
+// Load returns the merged graph of sources, whatever their order. A source is a
+// folder, a file, a Go pattern or "-"; docs/graph.md lists what a file may hold.
+// An error names its source, and wraps a [*schemas.Error] unless ctx has ended.
+func Load(ctx context.Context, sources []string, opts Options) (*graph.Graph, error) {
+	return NewLoader(sources, opts).Load(ctx)
+}
+
+// Loader keeps the graph of some sources current, and after an edit redoes only what that can affect.
+// It is safe for concurrent use.
+type Loader struct {
+	sources []string
+	opts    Options
+
+	// turn guards the rest.
+	turn      chan struct{}
+	sums      sums.Memory
+	code      *goCode
+	markdown  *markdown
+	producers []*producer
+	documents map[string]parsed
+	// merged was made from parts.
+	parts  []*graph.Graph
+	merged *graph.Graph
+	told   map[graph.Skip]bool
+}
+
+// NewLoader returns a loader of sources, which are those of [Load]. It reads nothing yet.
+func NewLoader(sources []string, opts Options) *Loader {
+	l := &Loader{opts: opts, turn: make(chan struct{}, 1), documents: map[string]parsed{}, told: map[graph.Skip]bool{}}
+	for _, source := range sources {
+		if !slices.Contains(l.sources, source) {
+			l.sources = append(l.sources, source)
 		}
-		return recognise(data, "", o.Limits)
 	}
-	if source == "" {
-		return nil, unknown("the name of a source is empty")
+	l.addProducers()
+	return l
+}
+
+// Load returns the graph of the sources as they are now. While nothing that it
+// was made from has changed, that is the same pointer, and costs little.
+func (l *Loader) Load(ctx context.Context) (*graph.Graph, error) {
+	if len(l.sources) == 0 {
+		return nil, unknown("no source was given")
 	}
-	switch info, err := os.Stat(o.path(source)); {
-	case err == nil && info.IsDir(), err != nil && mayBePattern(source):
-		return nil, errGo
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, unknown("there is no such file or folder")
-	case err != nil:
-		return nil, input.IOError(err)
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	data, err := input.Either(o.path(source), o.Limits)
+	found, err := l.survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return recognise(data, filepath.Base(source), o.Limits)
-}
-
-func (o Options) readStdin() ([]byte, error) {
-	if o.Stdin == nil {
-		return input.Either(input.Stdin, o.Limits)
-	}
-	limit := o.Limits.Effective().ViewBytes
-	data, err := io.ReadAll(io.LimitReader(o.Stdin, int64(limit)+1))
-	if err != nil {
-		return nil, input.IOError(err)
-	}
-	if len(data) > limit {
-		return nil, document.Refuse(schemas.CodeViewTooLarge, "the input is larger than the limit of %d bytes", limit)
-	}
-	return data, nil
-}
-
-// mayBePattern tells an import path or a wildcard from the name of a file that is missing.
-func mayBePattern(source string) bool {
-	first, _, nested := strings.Cut(filepath.ToSlash(source), "/")
-	switch extension := strings.ToLower(path.Ext(source)); {
-	case strings.HasPrefix(source, "-"):
-		return false
-	case strings.Contains(source, "..."):
-		return true
-	case first == "", first[0] == '.', filepath.IsAbs(source), strings.ContainsAny(source, ` \*?:`):
-		return false
-	case slices.Contains([]string{".json", ".jsonl", ".spx", ".pith", ".txt", ".bin", ".yaml", ".yml"}, extension), isMarkdown(source):
-		return false
-	case extension == ".go":
-		// As in github.com/nats-io/nats.go.
-		return nested && strings.Contains(first, ".")
-	}
-	return true
-}
-
-// explainGo names the source at fault, and allows for a pattern that was meant as a file.
-func (o Options) explainGo(err error, sources []string) error {
-	at := slices.IndexFunc(sources, func(source string) bool { return strings.Contains(err.Error(), strconv.Quote(source)) })
-	if at < 0 {
-		return named(err, sources...)
-	}
-	source := sources[at]
-	if schemas.CodeOf(err) != schemas.CodeUnknownSource || strings.Contains(source, "...") {
-		return named(err, source)
-	}
-	info, absent := os.Stat(o.path(source))
-	switch first, _, nested := strings.Cut(source, "/"); {
-	case absent == nil && info.IsDir() && mayBePattern(source):
-		err = unknown("the folder holds no Go package")
-	// For a module's path, the go command says what to fetch.
-	case absent != nil && (!nested || !strings.Contains(first, ".")):
-		err = unknown("there is no such file or folder, nor such a Go package")
-	}
-	return named(err, source)
-}
-
-// merge gives the tools of all lists, which are the pages or the servers of one client, to one agent.
-func merge(graphs []*graph.Graph) (*graph.Graph, error) {
-	if len(graphs) == 1 {
-		return graphs[0], nil
-	}
-	var origins []graph.Origin
-	var nodes []graph.Node
-	for _, g := range graphs {
-		origins, nodes = append(origins, g.Origins...), append(nodes, g.Nodes...)
-	}
-	var holders []*graph.Node
-	var tools []string
-	var diagnostics []graph.Diagnostic
-	for i := range nodes {
-		if n := &nodes[i]; n.ID == document.ToolListID && n.Kind == graph.Agent {
-			holders, tools, diagnostics = append(holders, n), append(tools, n.Edges[graph.Uses]...), append(diagnostics, n.Diagnostics...)
+	parts := found.documents
+	for i, p := range l.producers {
+		g, err := p.current(ctx, found.inputs[i], &l.sums)
+		if err != nil {
+			return nil, err
+		}
+		if g != nil {
+			parts = append(parts, g)
 		}
 	}
-	for _, n := range holders {
-		edges := map[graph.Relation][]string{}
-		maps.Copy(edges, n.Edges)
-		edges[graph.Uses] = slices.Clone(tools)
-		n.Edges, n.Diagnostics = edges, diagnostics
+	if len(parts) == 0 {
+		return nil, l.blameAll(unknown("nothing here is a source, which is %s", sorts))
 	}
-	return graph.New(origins, nodes)
+	if !slices.Equal(parts, l.parts) {
+		merged, err := graph.Merge(parts...)
+		if err != nil {
+			return nil, l.blameAll(err)
+		}
+		l.parts, l.merged = parts, merged
+	}
+	l.tell(l.merged.Skipped())
+	return l.merged, nil
+}
+
+func (l *Loader) blameAll(err error) error {
+	names := make([]string, len(l.sources))
+	for i, source := range l.sources {
+		names[i] = nameOf(source)
+	}
+	return named(err, names...)
+}
+
+func (l *Loader) tell(skipped []graph.Skip) {
+	for _, skip := range skipped {
+		if l.opts.OnSkip != nil && !l.told[skip] {
+			l.told[skip] = true
+			l.opts.OnSkip(skip)
+		}
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -45,7 +45,7 @@ func recognise(data []byte, name string, limits schemas.Limits) (*graph.Graph, e
 	}
 	for _, magic := range packedStart {
 		if bytes.HasPrefix(data, magic) {
-			return nil, document.Refuse(schemas.CodeCompressed, "the file is compressed; decompress it")
+			return nil, schemas.Errorf(schemas.CodeCompressed, "the file is compressed; decompress it")
 		}
 	}
 	text, err := input.Text(data)
@@ -64,7 +64,7 @@ func explainText(text []byte, name string) error {
 	_, notGo := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly)
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
-		return document.Refuse(schemas.CodeEmptyInput, "the source is empty")
+		return schemas.Errorf(schemas.CodeEmptyInput, "the source is empty")
 	case semapraxStart.Match(text), path.Ext(name) == ".spx":
 		return unknown("this is a Semaprax program; run `semaprax graph` on it and give the JSON that it prints")
 	case notGo == nil:
@@ -72,7 +72,7 @@ func explainText(text []byte, name string) error {
 	case name == "go.mod", name == "go.work":
 		return unknown("to read a Go module, give its folder")
 	case fenceStart.Match(text):
-		return document.Refuse(schemas.CodeMarkdownFence, "the source is wrapped in a Markdown code fence; remove the fence lines")
+		return schemas.Errorf(schemas.CodeMarkdownFence, "the source is wrapped in a Markdown code fence; remove the fence lines")
 	}
 	return unknown("this is not a source, which is %s", sorts)
 }

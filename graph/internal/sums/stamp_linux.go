@@ -1,0 +1,11 @@
+package sums
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func stampOf(info fs.FileInfo) (stamp, bool) {
+	system := info.Sys().(*syscall.Stat_t)
+	return stamp{info.Size(), info.ModTime().UnixNano(), system.Ctim.Nano(), system.Ino}, true
+}
