@@ -7,7 +7,6 @@ package graph
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -27,32 +26,6 @@ type Graph struct {
 	Origins  []Origin `json:"origins"`
 	// Nodes are in byte order of their IDs.
 	Nodes []Node `json:"nodes"`
-}
-
-// Origin says how a part of a graph was made.
-type Origin struct {
-	// Producer is a name and a version, such as "go/1". The version rises whenever
-	// the same source would give another graph.
-	Producer string `json:"producer"`
-	// Revision is the source's own, if it has one.
-	Revision string `json:"revision,omitempty"`
-	Build    Build  `json:"build,omitzero"`
-	// Extra is a JSON object with what the source says about itself beyond this model.
-	Extra json.RawMessage `json:"extra,omitempty"`
-	// Files are the files of code that were read, in order of their names.
-	Files []Text `json:"files,omitempty"`
-	// Skipped is what the source holds that was not read.
-	Skipped []Skip `json:"skipped,omitempty"`
-}
-
-// Build is the context in which Go code was read.
-type Build struct {
-	GOOS   string `json:"goos,omitempty"`
-	GOARCH string `json:"goarch,omitempty"`
-	// Tags are sorted and joined by commas.
-	Tags string `json:"tags,omitempty"`
-	// Go is the language and library version, such as "go1.26.8".
-	Go string `json:"go,omitempty"`
 }
 
 // New takes over its arguments, puts them in canonical order and computes the

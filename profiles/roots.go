@@ -16,7 +16,7 @@ const candidatesNamed = 8
 // resolveRoots returns the full IDs of roots, sorted.
 func resolveRoots(g *graph.Graph, roots []string) (ids []string, err error) {
 	for _, root := range roots {
-		found := named(g, root)
+		found := g.Named(root)
 		switch {
 		case len(found) == 1:
 			ids = append(ids, found[0].ID)
@@ -49,12 +49,8 @@ func unknownRoot(g *graph.Graph, root string) error {
 
 // syntaxHint names the first syntax error, since it may have cost the graph a declaration.
 func syntaxHint(g *graph.Graph) string {
-	for i := range g.Nodes {
-		for _, d := range g.Nodes[i].Diagnostics {
-			if d.Code == "go-syntax" {
-				return fmt.Sprintf("; a syntax error in %.200q, line %d, may hide it", d.File, d.Line)
-			}
-		}
+	if d, found := g.FirstSyntaxError(); found {
+		return fmt.Sprintf("; a syntax error in %.200q, line %d, may hide it", d.File, d.Line)
 	}
 	return ""
 }
@@ -63,64 +59,6 @@ func syntaxHint(g *graph.Graph) string {
 func isHandle(text string) bool {
 	return len(text) > 1 && (text[0] == '$' && text[1]|0x20 >= 'a' && text[1]|0x20 <= 'z' ||
 		(text[0] == '@' || text[0] == '~') && strings.Trim(text[1:], "0123456789~") == "")
-}
-
-// named returns the node with an ID, or else those with that alias, or else those
-// whose name or the end of whose ID it is, or would be without a pin. External nodes count only if no other does.
-func named(g *graph.Graph, text string) []*graph.Node {
-	if n := g.Node(text); n != nil {
-		return []*graph.Node{n}
-	}
-	short := withoutGoSyntax(text)
-	var tiers [4][]*graph.Node
-	for i := range g.Nodes {
-		n := &g.Nodes[i]
-		switch {
-		case short == "":
-		case slices.Contains(n.Aliases, text):
-			tiers[0] = append(tiers[0], n)
-		case n.Name != text && !endsIn(n.ID, short):
-			if n.Name != "" && endsIn(short, n.Name) && endsIn(unpinnedID(g, n), short) {
-				tiers[2] = append(tiers[2], n)
-			}
-		case n.External:
-			tiers[3] = append(tiers[3], n)
-		default:
-			tiers[1] = append(tiers[1], n)
-		}
-	}
-	for _, tier := range tiers {
-		if len(tier) > 0 {
-			return tier
-		}
-	}
-	return nil
-}
-
-// withoutGoSyntax turns (*Set[T]).Add, as Go's own tools write a method, into Set.Add.
-func withoutGoSyntax(text string) string {
-	if open, end := strings.Index(text, "["), strings.LastIndex(text, "]"); 0 < open && open < end {
-		text = text[:open] + text[end+1:]
-	}
-	return strings.NewReplacer("(*", "", "(", "", ")", "").Replace(text)
-}
-
-// endsIn reports whether the last parts of an ID are short.
-func endsIn(id, short string) bool {
-	before, found := strings.CutSuffix(id, short)
-	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], "./#:"))
-}
-
-// unpinnedID returns a declaration's package, type and name, which a pinned ID does not show.
-func unpinnedID(g *graph.Graph, n *graph.Node) string {
-	name, parent := n.Name, g.Node(n.Parent)
-	if parent != nil && parent.Kind == graph.Type {
-		name, parent = parent.Name+"."+name, g.Node(parent.Parent)
-	}
-	if parent != nil && parent.Kind == graph.Package {
-		return parent.ID + "." + name
-	}
-	return name
 }
 
 // nearest returns the nodes whose IDs end most like a text, then those that match its words.
@@ -206,7 +144,7 @@ type Match struct {
 // Search returns the best nodes for an ID, a name or some words, up to limit of
 // them, and how many match in all. Nodes that text names come first.
 func Search(g *graph.Graph, text string, limit int) (matches []Match, total int, err error) {
-	found := named(g, strings.TrimSpace(text))
+	found := g.Named(strings.TrimSpace(text))
 	if len(found) == 0 && isHandle(text) {
 		_, err := resolveRoots(g, []string{text})
 		return nil, 0, err

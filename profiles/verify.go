@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/schemas"
@@ -18,18 +17,14 @@ type record struct {
 	Omitted omitted
 }
 
-// BuildOf returns the Go build context that a view records, in which its source
+// BuildOf returns the build context that a view records, in which its source
 // must be loaded for [Verify]. It is empty for any other JSON.
 func BuildOf(view []byte) graph.Build {
 	var h head
-	if json.Unmarshal(view, &h) == nil {
-		for _, o := range h.Origins {
-			if o.Build != (graph.Build{}) {
-				return o.Build
-			}
-		}
+	if json.Unmarshal(view, &h) != nil {
+		return graph.Build{}
 	}
-	return graph.Build{}
+	return graph.BuildOf(h.Origins)
 }
 
 // Verify makes a view again from a graph, and from the older graph if it is a
@@ -87,14 +82,8 @@ func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) err
 	}
 	current := newHead(g, Query{}, against).Origins
 	for _, then := range recorded.Origins {
-		name, _, _ := strings.Cut(then.Producer, "/")
-		same := func(now graph.Origin) bool { return now.Producer == then.Producer }
-		other := slices.IndexFunc(current, func(now graph.Origin) bool { return strings.HasPrefix(now.Producer, name+"/") })
-		if other >= 0 && !slices.ContainsFunc(current, same) {
-			return schemas.Errorf(schemas.CodeCannotRemake, "the view's graph was made by %.80q, and the source's by %q", then.Producer, current[other].Producer)
-		}
-		if other >= 0 && !slices.ContainsFunc(current, func(now graph.Origin) bool { return now.Build.Go == then.Build.Go }) {
-			return schemas.Errorf(schemas.CodeCannotRemake, "the view's graph was made with %.80q, and the source's with %q", then.Build.Go, current[other].Build.Go)
+		if why := then.Mismatch(current); why != "" {
+			return schemas.Errorf(schemas.CodeCannotRemake, "the view's graph %s", why)
 		}
 	}
 	return nil

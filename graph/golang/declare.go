@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/internal/directive"
 )
 
 const directivePrefix = "//pith:"
@@ -258,7 +259,7 @@ func (d *decl) readDirectives(f *file, comments *ast.CommentGroup, mayPin bool) 
 		text, _, _ = strings.Cut(text, " //")
 		switch words := strings.Fields(text); {
 		case len(words) > 1 && words[0] == "implements":
-			d.claims = append(d.claims, claimedIDs(strings.Join(words[1:], " "))...)
+			d.claims = append(d.claims, directive.ClaimedIDs(strings.Join(words[1:], " "))...)
 		case len(words) != 2 || words[0] != "id":
 			f.report(d.pos, faultDirective, fmt.Sprintf("%q is neither //pith:id NAME nor //pith:implements ID", comment.Text))
 		case !mayPin || d.pin != "" || strings.Contains(words[1], "#") || !utf8.ValidString(words[1]):
@@ -267,23 +268,6 @@ func (d *decl) readDirectives(f *file, comments *ast.CommentGroup, mayPin bool) 
 			d.pin = words[1]
 		}
 	}
-}
-
-// claimedIDs splits a list at commas and spaces, but keeps a label such as "Requirement 1.2.3" whole.
-func claimedIDs(list string) (ids []string) {
-	for item := range strings.SplitSeq(list, ",") {
-		words := strings.Fields(item)
-		for len(words) > 0 {
-			size := 1
-			for i := 1; i < min(len(words), 3) && !strings.ContainsAny(words[i-1][strings.LastIndexByte(words[i-1], ':')+1:], "0123456789"); i++ {
-				if words[i][0] >= '0' && words[i][0] <= '9' {
-					size = i + 1
-				}
-			}
-			ids, words = append(ids, strings.Join(words[:size], " ")), words[size:]
-		}
-	}
-	return ids
 }
 
 // baseName returns the T of *T, p.T and T[X], or nil.

@@ -1,4 +1,4 @@
-package golang
+package directive
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ func TestClaimsKeepLabelsWhole(t *testing.T) {
 		"Conditional Requirement 1.3.2.1, REQ-4": {"Conditional Requirement 1.3.2.1", "REQ-4"},
 		"v2:Requirement 1 Requirement 2":         {"v2:Requirement 1", "Requirement 2"},
 	} {
-		if got := claimedIDs(list); !slices.Equal(got, want) {
+		if got := ClaimedIDs(list); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", list, got, want)
 		}
 	}
