@@ -6,13 +6,13 @@ import (
 	"strconv"
 
 	"github.com/pith/pith/codec/internal/source"
-	"github.com/pith/pith/codec/internal/tree"
+	"github.com/pith/pith/codec/internal/text/notation"
 	"github.com/pith/pith/schemas"
 )
 
 // Detach returns a text that shows handles for the view's opaque IDs, and the key that holds them.
 func (e *Encoder) Detach(src source.Source, binding schemas.Binding, withLegend bool) (text, key []byte) {
-	e.plan.choose(src.Tree, withLegend, true)
+	e.planner.choose(src.Tree, withLegend, true)
 	// Which IDs the text spells is known only once it is written, so the first
 	// writing collects them and the second has their handles.
 	handleOf := map[string]uint32{}
@@ -24,39 +24,21 @@ func (e *Encoder) Detach(src source.Source, binding schemas.Binding, withLegend 
 	slices.Sort(ids)
 
 	digest := schemas.Sum(binding, src.View)
-	key = strconv.AppendInt([]byte("pithkey"), schemas.Version, 10)
+	key = strconv.AppendInt([]byte("pithkey"), schemas.FirstVersion, 10)
 	key = hex.AppendEncode(append(key, ' '), digest[:])
 	key = append(strconv.AppendInt(append(key, ' '), int64(len(ids)), 10), '\n')
 	for i, id := range ids {
 		handleOf[id] = uint32(i)
-		key = append(append(append(appendHandleFrom('A', key, uint32(i)), ' '), id...), '\n')
+		key = append(append(append(notation.AppendHandleFrom('A', key, uint32(i)), ' '), id...), '\n')
 	}
 	w := e.write(src, handleOf)
 	return w.under(appendHeader(nil, src, binding, digest, len(ids)), withLegend), key
 }
 
-// markIDs finds the strings that hold opaque IDs.
-func (p *plan) markIDs() {
-	for id := tree.ID(1); id <= p.tree.Root; id++ {
-		if p.tree.Kind(id) == tree.String && hasID(p.tree.Content(id)) {
-			p.nodes[id].marks |= holdsID
-		}
-	}
-}
-
-// detachedCost is textCost with a handle for each opaque ID.
-func detachedCost(text []byte) (total cost) {
-	at := 0
-	for start, end := range opaqueIDs(text) {
-		total, at = total+textCost(text[at:start])+handleCost, end
-	}
-	return total + textCost(text[at:])
-}
-
 // detachedPieces writes text with a handle for each opaque ID, unless it has none.
 func (w *writer) detachedPieces(text []byte, mustQuote bool) (wrote bool) {
 	at := 0
-	for start, end := range opaqueIDs(text) {
+	for start, end := range notation.OpaqueIDs(text) {
 		if start > at {
 			w.plainPiece(text[at:start], mustQuote && at == 0)
 		}
@@ -64,8 +46,8 @@ func (w *writer) detachedPieces(text []byte, mustQuote bool) (wrote bool) {
 		if !known {
 			w.handleOf[string(text[start:end])] = 0
 		}
-		w.out, at = appendHandleFrom('A', w.out, handle), end
-		w.used.add(detachedIDs)
+		w.out, at = notation.AppendHandleFrom('A', w.out, handle), end
+		w.used.Add(notation.DetachedIDs)
 	}
 	if 0 < at && at < len(text) {
 		w.plainPiece(text[at:], false)

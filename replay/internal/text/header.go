@@ -36,7 +36,7 @@ type header struct {
 
 // header reads the first line and returns the start of the second.
 func (d *decoder) header(limits schemas.Limits) (head header, p int) {
-	head.Encoding, head.Version = schemas.Text, schemas.Version
+	head.Encoding, head.Version = schemas.Text, schemas.FirstVersion
 	p = d.wordEnd(0)
 	if version := d.src[len(magic):p]; string(version) != "1" {
 		d.fail(schemas.CodeUnknownVersion, len(magic), "the format version is %.20q, but this release reads version 1 only", version)

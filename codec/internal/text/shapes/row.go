@@ -1,6 +1,10 @@
-package text
+package shapes
 
-import "github.com/pith/pith/codec/internal/tree"
+import (
+	"github.com/pith/pith/codec/internal/text/costs"
+	"github.com/pith/pith/codec/internal/text/plan"
+	"github.com/pith/pith/codec/internal/tree"
+)
 
 // item is a value that a row has to state. None is an absent member.
 type item struct {
@@ -10,8 +14,8 @@ type item struct {
 
 // appendItems pushes the items of an object's row. While counting it also notes
 // which parts of the declaration are needed.
-func (p *plan) appendItems(fields []field, object tree.ID, counting bool) {
-	keys, values := p.tree.Members(object)
+func (k *counter) appendItems(fields []field, object tree.ID, counting bool) {
+	keys, values := k.tree.Members(object)
 	next := 0
 	for i := range fields {
 		f, value := &fields[i], tree.None
@@ -28,13 +32,13 @@ func (p *plan) appendItems(fields []field, object tree.ID, counting bool) {
 			continue
 		case defaulted:
 			if supplied = value == f.value; supplied && counting && !f.supplied {
-				p.nodes[value].uses++
+				k.nodes[value].uses++
 			}
 		case derived:
-			supplied = f.gives(p.tree, f.from.current, value)
+			supplied = f.Gives(k.tree, f.from.current, value)
 		case group:
-			if supplied = p.fits(value, f.keys); supplied {
-				p.appendItems(f.fields, value, counting)
+			if supplied = plan.Fits(k.tree, value, f.keys); supplied {
+				k.appendItems(f.fields, value, counting)
 			} else {
 				walk(f.fields, func(inner *field) { inner.current = tree.None })
 			}
@@ -42,7 +46,7 @@ func (p *plan) appendItems(fields []field, object tree.ID, counting bool) {
 		if supplied {
 			f.supplied = f.supplied || counting
 		} else {
-			p.items = append(p.items, item{f, value})
+			k.items = append(k.items, item{f, value})
 		}
 	}
 }
@@ -51,9 +55,9 @@ func (s *shape) gain() cost { return s.saving*s.uses/s.cluster.weight - s.declar
 
 // dropIdleShapes removes the shapes that the last count found too rare to pay,
 // and reports whether that changes the counts.
-func (p *plan) dropIdleShapes() (changed bool) {
-	for s := range p.liveShapes() {
-		if s.uses < fewestShapeUses || s.gain() <= 0 {
+func (k *counter) dropIdleShapes() (changed bool) {
+	for s := range k.liveShapes() {
+		if s.uses < costs.FewestShapeUses || s.gain() <= 0 {
 			s.cluster.shape, changed = nil, true
 		}
 	}
@@ -65,8 +69,8 @@ const longestUnlabelledRun = 6
 
 // finishShapes takes out of the declarations whatever no row needs, which a
 // reader would refuse. The values that the text spells stay the same.
-func (p *plan) finishShapes() {
-	for s := range p.liveShapes() {
+func (k *counter) finishShapes() {
+	for s := range k.liveShapes() {
 		run := 0
 		walk(s.fields, func(f *field) {
 			if !f.present {

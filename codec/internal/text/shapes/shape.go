@@ -1,4 +1,4 @@
-package text
+package shapes
 
 import (
 	"bytes"
@@ -6,6 +6,9 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/pith/pith/codec/internal/text/costs"
+	"github.com/pith/pith/codec/internal/text/notation"
+	"github.com/pith/pith/codec/internal/text/plan"
 	"github.com/pith/pith/codec/internal/tree"
 )
 
@@ -16,30 +19,35 @@ const (
 	deepestGroup     = 8
 )
 
-type fieldKind uint8
-
 const (
-	positional fieldKind = iota
-	defaulted
-	derived
-	group
+	positional = plan.Positional
+	defaulted  = plan.Defaulted
+	derived    = plan.Derived
+	group      = plan.Group
 	// omitted is a field that no row turned out to have.
-	omitted
+	omitted = group + 1
 )
 
+// field is a [plan.Field] that is still being weighed.
 type field struct {
 	key  tree.ID
-	kind fieldKind
+	kind plan.Kind
 	// value is the default; None makes the field optional.
 	value tree.ID
 	// current is the field's value in the row that was read last.
 	current tree.ID
-	// supplied and present say that the last count saw the declaration give the value, and saw a value at all.
-	supplied, present bool
+	// supplied says that the last count saw the declaration give the value.
+	supplied bool
+	// present says that the last count saw a value at all.
+	present bool
 	// overridden says that some sampled row differs from the default.
 	overridden bool
-	// numeric fields hold mostly numbers and booleans; some of them are always labelled.
-	numeric, labelled bool
+	// numeric says that it holds mostly numbers and booleans.
+	numeric bool
+	// labelled says that rows name it even though it is positional.
+	labelled bool
+	// planned is its counterpart in the plan.
+	planned *plan.Field
 
 	fields []field   // of a group
 	keys   []tree.ID // of a group
@@ -58,23 +66,23 @@ type shape struct {
 	uses  int
 	// saving is what all of its cluster's objects save by it, before the cost of the declaration.
 	saving, declaration cost
-	gains               [clauses]cost
+	gains               Gains
 }
 
 // shapeOf returns the shape of an object, or nil. It builds shapes on demand,
 // since many clusters end up inside the groups of other shapes.
-func (p *plan) shapeOf(id tree.ID) *shape {
-	c := p.clusters[p.nodes[id].cluster]
+func (v *survey) shapeOf(id tree.ID) *shape {
+	c := v.clusters[v.nodes[id].cluster]
 	if !c.settled {
-		p.settle(c)
+		v.settle(c)
 	}
 	return c.shape
 }
 
-func (p *plan) settle(c *cluster) {
-	s := p.buildShape(c, p.allowed.has(groups))
+func (v *survey) settle(c *cluster) {
+	s := v.buildShape(c, v.allowed.Has(notation.Groups))
 	if s == nil {
-		s = p.buildShape(c, false)
+		s = v.buildShape(c, false)
 	}
 	if c.settled = true; s.saving > s.declaration {
 		c.shape = s
@@ -82,9 +90,9 @@ func (p *plan) settle(c *cluster) {
 }
 
 // liveShapes yields the shapes that the last count found in use.
-func (p *plan) liveShapes() iter.Seq[*shape] {
+func (v *survey) liveShapes() iter.Seq[*shape] {
 	return func(yield func(*shape) bool) {
-		for _, c := range p.clusters {
+		for _, c := range v.clusters {
 			if c.shape != nil && c.shape.uses > 0 && !yield(c.shape) {
 				return
 			}
@@ -102,8 +110,12 @@ func walk(fields []field, visit func(*field)) {
 }
 
 // builder chooses the fields of one shape.
+//
+// It goes through the columns of a sample, and takes the cheapest way to declare
+// each: by position, with a default, derived, or spread out as a group. From
+// {id=1 unit=kg at={x=2 y=3}} and its like it makes f(id unit=kg at{x y}).
 type builder struct {
-	*plan
+	*survey
 	*shape
 	fieldCount int
 	// earlier holds the fields so far that a derived field could copy from.
@@ -111,15 +123,15 @@ type builder struct {
 }
 
 // buildShape returns nil if groups would give two fields the same label.
-func (p *plan) buildShape(c *cluster, withGroups bool) *shape {
-	defer p.scratch.release(p.scratch.mark())
-	b := builder{plan: p, shape: &shape{cluster: c, declaration: declareCost}, fieldCount: len(c.keys)}
+func (v *survey) buildShape(c *cluster, withGroups bool) *shape {
+	defer v.scratch.release(v.scratch.mark())
+	b := builder{survey: v, shape: &shape{cluster: c, declaration: costs.Declare}, fieldCount: len(c.keys)}
 	for _, col := range c.columns {
-		if p.chooseField(col, c.weight, p.labelCost(col.key)).kind == positional {
+		if v.chooseField(col, c.weight, v.labelCost(col.key)).kind == positional {
 			b.width++
 		}
 	}
-	b.saving = c.plain - c.weight*shapeUseCost
+	b.saving = c.plain - c.weight*costs.ShapeUse
 	depth := 0
 	if !withGroups {
 		depth = deepestGroup
@@ -132,7 +144,7 @@ func (p *plan) buildShape(c *cluster, withGroups bool) *shape {
 		if f.kind == positional {
 			b.width++
 		}
-		hasDots = hasDots || bytes.IndexByte(p.tree.Content(f.key), '.') >= 0
+		hasDots = hasDots || bytes.IndexByte(v.tree.Content(f.key), '.') >= 0
 	})
 	if hasDots && b.fieldCount > len(c.keys) {
 		var labels [][]byte
@@ -150,15 +162,15 @@ func (b *builder) buildFields(keys []tree.ID, rows []row, parent *field, depth i
 	for k := range keys {
 		cells := all[k*len(rows) : (k+1)*len(rows)]
 		f, col := &fields[k], summarize(keys[k], cells, rows)
-		f.key, f.labelCost = col.key, b.plan.labelCost(col.key)
+		f.key, f.labelCost = col.key, b.survey.labelCost(col.key)
 		if parent == nil {
 			f.label = b.labels.take(b.tree.Size(f.key))[:0]
 		} else {
 			f.label = append(append(b.labels.take(len(parent.label) + 1 + b.tree.Size(f.key))[:0], parent.label...), '.')
-			f.labelCost += parent.labelCost - equalsCost
+			f.labelCost += parent.labelCost - costs.Equals
 		}
-		f.label = appendKeyPiece(f.label, b.tree.Content(f.key))
-		b.declaration += cost(b.nodes[f.key].spelled)
+		f.label = notation.AppendKeyPiece(f.label, b.tree.Content(f.key))
+		b.declaration += b.costs.Spelled(f.key)
 
 		choice := b.chooseField(col, weight, f.labelCost)
 		f.kind, f.value, f.overridden = choice.kind, choice.value, col.topWeight < weight
@@ -167,14 +179,14 @@ func (b *builder) buildFields(keys []tree.ID, rows []row, parent *field, depth i
 		if varies && usualKind == tree.Object && depth < deepestGroup && b.tryGroup(f, choice, cells, rows, depth) {
 			continue
 		}
-		if varies && usualKind != tree.Literal && b.allowed.has(derivations) && b.allowed.has(defaults) {
+		if varies && usualKind != tree.Literal && b.allowed.Has(notation.Derivations) && b.allowed.Has(notation.Defaults) {
 			b.tryDerivation(f, choice, cells, rows)
 		}
 		if f.kind == defaulted {
-			b.shape.gains[defaults] += (weight-col.present)*token - choice.cost
+			b.shape.gains[notation.Defaults] += (weight-col.present)*costs.Token - choice.cost
 		}
 		f.numeric = usualKind <= tree.Number
-		if col.present > 0 && isBare(f.label) {
+		if col.present > 0 && notation.IsBare(f.label) {
 			b.earlier = append(b.earlier, origin{f, cells})
 		}
 	}
@@ -188,23 +200,23 @@ func (b *builder) tryGroup(f *field, otherwise fieldChoice, cells []tree.ID, row
 		return false
 	}
 	inner := b.rows.take(len(rows))
-	gain := otherwise.cost - bracketsCost
+	gain := otherwise.cost - costs.Brackets
 	for i, value := range cells {
 		switch {
 		case rows[i].object == tree.None:
-		case b.fits(value, keys):
+		case plan.Fits(b.tree, value, keys):
 			inner[i] = row{value, rows[i].weight}
 			gain += rows[i].weight * b.nestedCost(value)
 		case value == tree.None:
-			gain -= rows[i].weight * (f.labelCost + token)
+			gain -= rows[i].weight * (f.labelCost + costs.Token)
 		default:
 			gain -= rows[i].weight * f.labelCost
 		}
 	}
 	weight, width := totalWeight(inner), 0
 	for _, col := range b.columns(keys, inner) {
-		choice := b.chooseField(col, weight, f.labelCost+cost(b.nodes[col.key].spelled))
-		if gain -= choice.cost + cost(b.nodes[col.key].spelled); choice.kind == positional {
+		choice := b.chooseField(col, weight, f.labelCost+b.costs.Spelled(col.key))
+		if gain -= choice.cost + b.costs.Spelled(col.key); choice.kind == positional {
 			width++
 		}
 	}
@@ -216,26 +228,18 @@ func (b *builder) tryGroup(f *field, otherwise fieldChoice, cells []tree.ID, row
 	}
 	b.width += width
 	b.fieldCount += len(keys)
-	b.shape.gains[groups] += gain
+	b.shape.gains[notation.Groups] += gain
 	saving, declaration := b.saving, b.declaration
 	f.kind, f.keys = group, keys
-	inside := b.shape.gains[groups] + b.shape.gains[derivations]
+	inside := b.shape.gains[notation.Groups] + b.shape.gains[notation.Derivations]
 	f.fields = b.buildFields(keys, inner, f, depth+1)
-	inside = b.shape.gains[groups] + b.shape.gains[derivations] - inside
+	inside = b.shape.gains[notation.Groups] + b.shape.gains[notation.Derivations] - inside
 	b.saving = saving + gain + inside + b.declaration - declaration
 	return true
 }
 
-func (p *plan) fits(value tree.ID, keys []tree.ID) bool {
-	if p.tree.Kind(value) != tree.Object {
-		return false
-	}
-	own := p.tree.Keys(p.tree.List(value))
-	return len(own) > 0 && isSubsequence(own, keys)
-}
-
 // commonKeys returns keys that cover the common key lists of a column's objects.
-func (p *plan) commonKeys(cells []tree.ID, rows []row) []tree.ID {
+func (v *survey) commonKeys(cells []tree.ID, rows []row) []tree.ID {
 	type tally struct {
 		list   tree.List
 		weight int
@@ -243,10 +247,10 @@ func (p *plan) commonKeys(cells []tree.ID, rows []row) []tree.ID {
 	const listsTried = 12
 	lists := make([]tally, 0, listsTried)
 	for i, value := range cells {
-		if p.tree.Kind(value) != tree.Object {
+		if v.tree.Kind(value) != tree.Object {
 			continue
 		}
-		list := p.tree.List(value)
+		list := v.tree.List(value)
 		if at := slices.IndexFunc(lists, func(t tally) bool { return t.list == list }); at >= 0 {
 			lists[at].weight += rows[i].weight
 		} else if len(lists) < listsTried {
@@ -256,12 +260,12 @@ func (p *plan) commonKeys(cells []tree.ID, rows []row) []tree.ID {
 	slices.SortStableFunc(lists, func(a, b tally) int { return cmp.Compare(b.weight, a.weight) })
 	var keys []tree.ID
 	for _, t := range lists {
-		own := p.tree.Keys(t.list)
-		if !p.declarable(own) {
+		own := v.tree.Keys(t.list)
+		if !v.declarable(own) {
 			continue
 		}
 		// A list that shares nothing with the others is another kind of object.
-		united := p.unite(keys, own)
+		united := v.unite(keys, own)
 		if united != nil && (keys == nil || len(united) < len(keys)+len(own) && t.weight > len(united)-len(keys)) {
 			keys = united
 		}
@@ -270,19 +274,18 @@ func (p *plan) commonKeys(cells []tree.ID, rows []row) []tree.ID {
 }
 
 // nestedCost is the cost of an object as an item of its own, less its values.
-func (p *plan) nestedCost(object tree.ID) cost {
-	keys, values := p.tree.Members(object)
-	n := &p.nodes[object]
-	own := p.plainCost(keys)
-	if c := p.clusters[n.cluster]; c.weight >= fewestShapeUses {
+func (v *survey) nestedCost(object tree.ID) cost {
+	keys, values := v.tree.Members(object)
+	own := v.plainCost(keys)
+	if c := v.clusters[v.nodes[object].cluster]; c.weight >= costs.FewestShapeUses {
 		own = c.best / c.weight
 	}
-	if n.marks&likelyEntry == 0 {
+	if !v.costs.IsLikelyEntry(object) {
 		return own
 	}
 	inside := 0
 	for _, value := range values {
-		inside += p.useCost(value)
+		inside += v.costs.Use(value)
 	}
-	return min(own, p.sharedCost(object, own+inside)-inside)
+	return min(own, v.costs.SharedUse(object, own+inside)-inside)
 }

@@ -1,8 +1,11 @@
-package text
+package shapes
 
 import (
 	"slices"
 
+	"github.com/pith/pith/codec/internal/text/costs"
+	"github.com/pith/pith/codec/internal/text/notation"
+	"github.com/pith/pith/codec/internal/text/plan"
 	"github.com/pith/pith/codec/internal/tree"
 )
 
@@ -26,13 +29,13 @@ const sampleSize = 32
 
 // sample picks one object from each of at most sampleSize stretches. The place
 // in the stretch varies, so that data with a period is not misjudged.
-func (p *plan) sample(objects []tree.ID) []row {
+func (v *survey) sample(objects []tree.ID) []row {
 	stride := (len(objects) + sampleSize - 1) / sampleSize
-	rows := p.rows.take(min(len(objects), sampleSize))[:0]
+	rows := v.rows.take(min(len(objects), sampleSize))[:0]
 	for start := 0; start < len(objects); start += stride {
 		stretch := min(stride, len(objects)-start)
 		id := objects[start+int(uint32(start)*0x9e3779b1>>16)%stretch]
-		rows = append(rows, row{id, p.timesSpelled(id) * stretch})
+		rows = append(rows, row{id, v.costs.TimesSpelled(id) * stretch})
 	}
 	return rows
 }
@@ -45,6 +48,8 @@ type column struct {
 	present, topWeight int
 }
 
+// summarize finds the usual value by majority vote: each row adds its weight to the
+// leader or takes it away, so in a b a c a the value a is left.
 func summarize(key tree.ID, cells []tree.ID, rows []row) column {
 	c, lead := column{key: key}, 0
 	for i, value := range cells {
@@ -82,13 +87,13 @@ func (c column) merged(other column) column {
 
 // cells returns, key after key, its value in each row. The keys of every row's
 // object must be among keys, in the same order.
-func (p *plan) cells(keys []tree.ID, rows []row) []tree.ID {
-	all := p.scratch.take(len(keys) * len(rows))
+func (v *survey) cells(keys []tree.ID, rows []row) []tree.ID {
+	all := v.scratch.take(len(keys) * len(rows))
 	for i, r := range rows {
 		if r.object == tree.None {
 			continue
 		}
-		own, values := p.tree.Members(r.object)
+		own, values := v.tree.Members(r.object)
 		at := 0
 		for k, key := range own {
 			for keys[at] != key {
@@ -100,9 +105,9 @@ func (p *plan) cells(keys []tree.ID, rows []row) []tree.ID {
 	return all
 }
 
-func (p *plan) columns(keys []tree.ID, rows []row) []column {
-	defer p.scratch.release(p.scratch.mark())
-	columns, all := p.summaries.take(len(keys)), p.cells(keys, rows)
+func (v *survey) columns(keys []tree.ID, rows []row) []column {
+	defer v.scratch.release(v.scratch.mark())
+	columns, all := v.summaries.take(len(keys)), v.cells(keys, rows)
 	for k, key := range keys {
 		columns[k] = summarize(key, all[k*len(rows):(k+1)*len(rows)], rows)
 	}
@@ -113,56 +118,56 @@ func (p *plan) columns(keys []tree.ID, rows []row) []column {
 // shapes leave out the values themselves, which every way has to pay for, so a
 // default has a negative cost.
 type fieldChoice struct {
-	kind fieldKind
+	kind plan.Kind
 	// value is the default; None makes the field optional.
 	value tree.ID
 	cost  cost
 }
 
-func (p *plan) chooseField(c column, weight int, label cost) fieldChoice {
+func (v *survey) chooseField(c column, weight int, label cost) fieldChoice {
 	absent := weight - c.present
-	best := fieldChoice{positional, tree.None, absent * absentCost}
-	if !p.allowed.has(defaults) {
+	best := fieldChoice{positional, tree.None, absent * costs.Absent}
+	if !v.allowed.Has(notation.Defaults) {
 		return best
 	}
-	if optional := token + c.present*label; optional < best.cost {
+	if optional := costs.Token + c.present*label; optional < best.cost {
 		best = fieldChoice{defaulted, tree.None, optional}
 	}
 	// A default that fails half of the time would mislead, whatever it saves.
 	if 2*c.topWeight > weight {
-		overrides := (c.present-c.topWeight)*label + absent*(label+absentCost)
-		if with := equalsCost + (1-c.topWeight)*p.useCost(c.top) + overrides; with < best.cost {
+		overrides := (c.present-c.topWeight)*label + absent*(label+costs.Absent)
+		if with := costs.Equals + (1-c.topWeight)*v.costs.Use(c.top) + overrides; with < best.cost {
 			best = fieldChoice{defaulted, c.top, with}
 		}
 	}
 	return best
 }
 
-func (p *plan) labelCost(key tree.ID) cost { return cost(p.nodes[key].spelled) + equalsCost }
+func (v *survey) labelCost(key tree.ID) cost { return v.costs.Spelled(key) + costs.Equals }
 
 // shapeCost is the cost of declaring columns as a shape and using it weight times.
-func (p *plan) shapeCost(columns []column, weight int) cost {
-	total := declareCost + weight*shapeUseCost
+func (v *survey) shapeCost(columns []column, weight int) cost {
+	total := costs.Declare + weight*costs.ShapeUse
 	for _, c := range columns {
-		total += cost(p.nodes[c.key].spelled) + p.chooseField(c, weight, p.labelCost(c.key)).cost
+		total += v.costs.Spelled(c.key) + v.chooseField(c, weight, v.labelCost(c.key)).cost
 	}
 	return total
 }
 
 // plainCost is the cost of writing one object with its keys.
-func (p *plan) plainCost(keys []tree.ID) cost { return bracketsCost + p.labelsCost(keys) }
+func (v *survey) plainCost(keys []tree.ID) cost { return costs.Brackets + v.costs.Labels(keys) }
 
 // unite returns keys that hold both lists in their own orders, or nil if the two
 // disagree about the order. Neither may repeat a key.
-func (p *plan) unite(a, b []tree.ID) []tree.ID {
-	if isSubsequence(b, a) {
+func (v *survey) unite(a, b []tree.ID) []tree.ID {
+	if plan.IsSubsequence(b, a) {
 		return a
 	}
-	p.setMark(a, true)
-	defer p.setMark(a, false)
-	out, pending := p.ids.take(len(a) + len(b))[:0], 0
+	v.setMark(a, true)
+	defer v.setMark(a, false)
+	out, pending := v.ids.take(len(a) + len(b))[:0], 0
 	for i, key := range b {
-		if p.nodes[key].marks&seen == 0 {
+		if v.nodes[key].marks&seen == 0 {
 			continue
 		}
 		at := slices.Index(a, key)
@@ -175,36 +180,26 @@ func (p *plan) unite(a, b []tree.ID) []tree.ID {
 	return append(append(out, a...), b[pending:]...)
 }
 
-func (p *plan) setMark(keys []tree.ID, on bool) {
+func (v *survey) setMark(keys []tree.ID, on bool) {
 	for _, key := range keys {
-		if p.nodes[key].marks &^= seen; on {
-			p.nodes[key].marks |= seen
+		if v.nodes[key].marks &^= seen; on {
+			v.nodes[key].marks |= seen
 		}
 	}
 }
 
 // declarable reports whether a list can be the keys of a shape or a group.
-func (p *plan) declarable(keys []tree.ID) bool {
+func (v *survey) declarable(keys []tree.ID) bool {
 	if len(keys) == 0 || len(keys) > mostFields {
 		return false
 	}
-	defer p.setMark(keys, false)
+	defer v.setMark(keys, false)
 	for _, key := range keys {
 		// A declaration has no place for a handle as a key.
-		if p.nodes[key].marks&(seen|holdsID) != 0 {
+		if v.nodes[key].marks&seen != 0 || v.costs.HoldsID(key) {
 			return false
 		}
-		p.nodes[key].marks |= seen
+		v.nodes[key].marks |= seen
 	}
 	return true
-}
-
-// isSubsequence reports whether all of keys stand in all, in the same order.
-func isSubsequence(keys, all []tree.ID) bool {
-	for _, key := range all {
-		if len(keys) > 0 && keys[0] == key {
-			keys = keys[1:]
-		}
-	}
-	return len(keys) == 0
 }

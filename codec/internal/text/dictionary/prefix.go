@@ -1,9 +1,10 @@
-package text
+package dictionary
 
 import (
 	"slices"
 
 	"github.com/pith/pith/codec/internal/lex"
+	"github.com/pith/pith/codec/internal/text/costs"
 )
 
 // ref indexes phrases. Zero is none.
@@ -27,8 +28,10 @@ type phrase struct {
 	base ref
 	// dependents counts the spellings that start with it.
 	dependents uint32
-	handle     uint32
-	named      bool
+	// entry is one more than its index among the plan's entries.
+	entry uint32
+	// named says that it is an entry.
+	named bool
 }
 
 func (ph *phrase) size() int { return int(ph.end - ph.start) }
@@ -50,6 +53,16 @@ type forest struct {
 	detaching bool
 }
 
+// reset makes room for so many strings and their prefixes.
+func (f *forest) reset(view []byte, strings int, detaching bool) {
+	if cap(f.phrases) <= strings {
+		f.phrases = make([]phrase, 0, strings*3/2+1)
+		f.opened = make([]ref, 0, strings*3/2)
+	}
+	f.view, f.detaching = view, detaching
+	f.phrases, f.opened = append(f.phrases[:0], phrase{}), f.opened[:0]
+}
+
 func (f *forest) text(r ref) []byte { return f.view[f.phrases[r].start:f.phrases[r].end] }
 
 func (f *forest) add(start, end, uses uint32, spelled cost) ref {
@@ -59,16 +72,16 @@ func (f *forest) add(start, end, uses uint32, spelled cost) ref {
 
 func (f *forest) prefixCost(text []byte) cost {
 	if f.detaching {
-		return detachedCost(text)
+		return costs.Detached(text)
 	}
-	return textCost(text)
+	return costs.Text(text)
 }
 
 // choose sets named and base for the phrases, which are distinct, and for the prefixes that it adds.
 func (f *forest) choose() {
 	for root := f.link(f.sorted(f.view, f.phrases)); root != 0; root = f.phrases[root].sibling {
 		if ph := &f.phrases[root]; ph.firstChild == 0 {
-			ph.named = entryGain(cost(ph.spelled), int(ph.uses)) > 0
+			ph.named = costs.EntryGain(cost(ph.spelled), int(ph.uses)) > 0
 			continue
 		}
 		f.savings, f.sums = append(f.savings[:0], 0), append(f.sums[:0], 0)
@@ -137,6 +150,9 @@ func (f *forest) link(order []sortKey) (roots ref) {
 // base. The first pass picks entries as if they could nest without end. The
 // second picks the entries that are spelled in full: every other entry starts
 // from one of those, so no string is more than two look-ups away.
+//
+// For a/b under a, it asks twice whether a/b is worth an entry: when a is one,
+// and when it is not. Then a takes the cheaper of the two sums.
 func (f *forest) weigh(r ref, second bool) {
 	ph := &f.phrases[r]
 	choices := len(f.savings)
@@ -152,7 +168,7 @@ func (f *forest) weigh(r ref, second bool) {
 	clear(f.sums[base:])
 	canBeBase := choices < deepestPhrase
 	if canBeBase {
-		f.savings, f.sums = append(f.savings, cost(ph.spelled)-handleCost-cutCost), append(f.sums, 0)
+		f.savings, f.sums = append(f.savings, cost(ph.spelled)-costs.Handle-costs.Cut), append(f.sums, 0)
 	}
 	for child := ph.firstChild; child != 0; child = f.phrases[child].sibling {
 		f.weigh(child, second)
@@ -167,7 +183,7 @@ func (f *forest) weigh(r ref, second bool) {
 		if !canBeBase {
 			underIt = below[i]
 		}
-		passed, picked := uses*spelling+below[i], entryCost+spelling+uses*handleCost+underIt
+		passed, picked := uses*spelling+below[i], costs.Entry+spelling+uses*costs.Handle+underIt
 		if second {
 			passed, picked = spelling+below[i], cost(ph.spelled)+underIt
 		}
@@ -220,21 +236,20 @@ func (f *forest) setBases(r ref, choices, nearest int, full, entry ref) {
 	base := &f.phrases[ph.base]
 	spelling := cost(ph.spelled)
 	if ph.base != 0 {
-		spelling -= cost(base.spelled) - handleCost
+		spelling -= cost(base.spelled) - costs.Handle
 	}
-	if ph.named = ph.named && entryGain(spelling, int(ph.uses+ph.dependents)) > 0; ph.named {
+	if ph.named = ph.named && costs.EntryGain(spelling, int(ph.uses+ph.dependents)) > 0; ph.named {
 		base.dependents++
 	} else {
 		base.dependents += ph.uses + ph.dependents
 	}
 }
 
-// baseOf returns the entry that a phrase starts with, or nil.
-func (f *forest) baseOf(ph *phrase) *phrase {
-	for ph.base != 0 {
-		if ph = &f.phrases[ph.base]; ph.named {
-			return ph
-		}
+// baseOf returns the number of the entry that a phrase starts with, or 0.
+func (f *forest) baseOf(r ref) uint32 {
+	r = f.phrases[r].base
+	for r != 0 && !f.phrases[r].named {
+		r = f.phrases[r].base
 	}
-	return nil
+	return f.phrases[r].entry
 }

@@ -1,12 +1,20 @@
-package text
+package dictionary
 
 import (
-	"bytes"
 	"slices"
-	"time"
 
 	"github.com/pith/pith/codec/internal/lex"
+	"github.com/pith/pith/codec/internal/text/costs"
+	"github.com/pith/pith/codec/internal/text/notation"
 )
+
+// isMark holds the ASCII bytes that are no letter, digit or space.
+var isMark = func() (marks [256]bool) {
+	for c := range byte(0x80) {
+		marks[c] = c != ' ' && !notation.IsWordByte(c)
+	}
+	return marks
+}()
 
 // cutter finds the places where a string may be cut into an entry and the rest.
 // It goes through strings in sorted order and keeps what it knows of their
@@ -23,7 +31,7 @@ func (c *cutter) sharedCut(a, b []byte, common int) int {
 	for len(c.cuts) > 0 && c.cuts[len(c.cuts)-1] >= common {
 		c.cuts = c.cuts[:len(c.cuts)-1]
 	}
-	if common < shortestEntry {
+	if common < costs.ShortestEntry {
 		return 0
 	}
 	at := 0
@@ -37,13 +45,13 @@ func (c *cutter) sharedCut(a, b []byte, common int) int {
 		c.cuts = append(c.cuts, at)
 	}
 	for _, cut := range slices.Backward(c.cuts) {
-		if cut < shortestEntry {
+		if cut < costs.ShortestEntry {
 			break
 		}
-		if c.keepsUUIDs && (splitsUUID(a, cut) || splitsUUID(b, cut)) {
+		if c.keepsUUIDs && (notation.SplitsUUID(a, cut) || notation.SplitsUUID(b, cut)) {
 			continue
 		}
-		if !splitsDate(b, cut) && (cut == len(a) || isBoundary(a, cut) && !splitsDate(a, cut)) {
+		if !notation.SplitsDate(b, cut) && (cut == len(a) || isBoundary(a, cut) && !notation.SplitsDate(a, cut)) {
 			return cut
 		}
 	}
@@ -57,7 +65,7 @@ func nextCut(text []byte, from, limit int) int {
 	for at := from; at < limit; {
 		c := text[at]
 		at++
-		if classOf[c] == classMark {
+		if isMark[c] {
 			switch c {
 			case '\\':
 				if c = text[at]; c == 'u' {
@@ -68,7 +76,7 @@ func nextCut(text []byte, from, limit int) int {
 				}
 			case '`', '\'':
 				// An apostrophe inside a word opens nothing.
-				if quote == c || quote == 0 && (at == 1 || !isWordByte(text[at-2])) {
+				if quote == c || quote == 0 && (at == 1 || !notation.IsWordByte(text[at-2])) {
 					quote ^= c
 				}
 			case '(', '[', '{', '<':
@@ -91,59 +99,12 @@ func nextCut(text []byte, from, limit int) int {
 // isBoundary reports whether a handle could end before text[at]: what follows
 // must not read as more of its name, and no word or number may be split.
 func isBoundary(text []byte, at int) bool {
-	switch before := text[at-1]; classOf[text[at]] {
-	case classSpace, classMark:
+	switch before, c := text[at-1], text[at]; {
+	case c == ' ', isMark[c]:
 		return before != ' '
-	case classDigit:
-		return classOf[before] == classMark && before != '-' && before != '+' && before != '.' || before == ' '
+	case lex.IsDigit(c):
+		return isMark[before] && before != '-' && before != '+' && before != '.' || before == ' '
 	default:
 		return false
 	}
-}
-
-// splitsDate reports whether a cut would fall between two numbers, as in a
-// decimal, a version, a date or a time, or between a month and a number.
-func splitsDate(text []byte, at int) bool {
-	const longestSeparator = 2
-	left, right := at, at
-	for left > 0 && right-left <= longestSeparator && !isWordByte(text[left-1]) {
-		left--
-	}
-	for right < len(text) && right-left <= longestSeparator && !isWordByte(text[right]) {
-		right++
-	}
-	if left == 0 || right == len(text) || right-left > longestSeparator {
-		return false
-	}
-	digitBefore, digitAfter := lex.IsDigit(text[left-1]), lex.IsDigit(text[right])
-	switch {
-	case digitBefore && digitAfter:
-		return true
-	case digitBefore:
-		return startsMonth(text[right:])
-	case digitAfter:
-		start := left
-		for start > 0 && left-start <= len("September") && lex.IsLetter(text[start-1]) {
-			start--
-		}
-		return startsMonth(text[start:left])
-	}
-	return false
-}
-
-// startsMonth reports whether the first word of a text is a month, whole or as three letters.
-func startsMonth(text []byte) bool {
-	if len(text) < 3 || text[0] > 'Z' {
-		return false
-	}
-	end := 0
-	for end < min(len(text), len("September")+1) && lex.IsLetter(text[end]) {
-		end++
-	}
-	for month := time.January; month <= time.December; month++ {
-		if name := month.String(); bytes.EqualFold(text[:end], []byte(name)) || bytes.EqualFold(text[:end], []byte(name[:3])) {
-			return true
-		}
-	}
-	return false
 }

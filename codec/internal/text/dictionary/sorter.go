@@ -1,4 +1,4 @@
-package text
+package dictionary
 
 import (
 	"cmp"

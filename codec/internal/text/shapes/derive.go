@@ -1,9 +1,11 @@
-package text
+package shapes
 
 import (
 	"bytes"
 
-	"github.com/pith/pith/codec/internal/lex"
+	"github.com/pith/pith/codec/internal/text/costs"
+	"github.com/pith/pith/codec/internal/text/notation"
+	"github.com/pith/pith/codec/internal/text/plan"
 	"github.com/pith/pith/codec/internal/tree"
 )
 
@@ -16,11 +18,10 @@ const (
 
 // derivation builds a field's value from an earlier field of the same row.
 type derivation struct {
+	plan.Derivation
 	from *field
-	// A copy has the same value; otherwise the value is a string with text around the other.
-	isCopy        bool
-	before, after []byte
-	steps         int
+	// steps counts the derivations between the value and one that a row states.
+	steps int
 }
 
 // origin is a field and its values in the sampled rows.
@@ -29,76 +30,53 @@ type origin struct {
 	cells []tree.ID
 }
 
-// insertable returns what a derived string takes from a value, or nil.
-func insertable(t *tree.Tree, id tree.ID) []byte {
-	switch t.Kind(id) {
-	case tree.String:
-		return t.Content(id)
-	case tree.Number:
-		return t.JSON(id)
-	default:
-		return nil
-	}
-}
-
-func (d *derivation) gives(t *tree.Tree, from, value tree.ID) bool {
-	if d.isCopy || value == tree.None {
-		return value == from && value != tree.None
-	}
-	middle := insertable(t, from)
-	if middle == nil || t.Kind(value) != tree.String {
-		return false
-	}
-	content, end := t.Content(value), len(d.before)+len(middle)
-	return len(content) == end+len(d.after) && bytes.Equal(content[len(d.before):end], middle) &&
-		bytes.Equal(content[:len(d.before)], d.before) && bytes.Equal(content[end:], d.after)
-}
-
 // guessDerivation finds from inside value, between word boundaries.
-func guessDerivation(t *tree.Tree, from, value tree.ID) (derivation, bool) {
+func guessDerivation(t *tree.Tree, from, value tree.ID) (plan.Derivation, bool) {
 	if from == value {
-		return derivation{isCopy: true}, true
+		return plan.Derivation{IsCopy: true}, true
 	}
 	if t.Kind(value) != tree.String || t.Size(value) > longestDerived || t.Size(from) > t.Size(value) {
-		return derivation{}, false
+		return plan.Derivation{}, false
 	}
-	middle := insertable(t, from)
+	middle := plan.Insertable(t, from)
 	if len(middle) == 0 {
-		return derivation{}, false
+		return plan.Derivation{}, false
 	}
 	content := t.Content(value)
 	// Most values are not there, and the search from the front is the fast one.
 	at := bytes.Index(content, middle)
 	if at < 0 {
-		return derivation{}, false
+		return plan.Derivation{}, false
 	}
 	at += bytes.LastIndex(content[at:], middle)
-	d := derivation{before: content[:at], after: content[at+len(middle):]}
+	d := plan.Derivation{Before: content[:at], After: content[at+len(middle):]}
 	inWord := func(at int) bool {
-		return at > 0 && at < len(content) && isWordByte(content[at-1]) && isWordByte(content[at])
+		return at > 0 && at < len(content) && notation.IsWordByte(content[at-1]) && notation.IsWordByte(content[at])
 	}
-	inEscape := bytes.IndexByte(d.before[max(0, at-5):], '\\') >= 0
-	return d, !inEscape && !inWord(at) && !inWord(at+len(middle)) && !splitsDate(content, at) && !splitsDate(content, at+len(middle))
+	inEscape := bytes.IndexByte(d.Before[max(0, at-5):], '\\') >= 0
+	end := at + len(middle)
+	return d, !inEscape && !inWord(at) && !inWord(end) && !notation.SplitsDate(content, at) && !notation.SplitsDate(content, end)
 }
 
-func isWordByte(c byte) bool { return lex.IsLetter(c) || lex.IsDigit(c) || c >= 0x80 }
-
 // tryDerivation makes a field derived if that beats the way chosen so far.
+//
+// It guesses a rule from one row and checks it on the sample: name=ant beside
+// url=/pets/ant/photo suggests url=/pets/${name}/photo.
 func (b *builder) tryDerivation(f *field, otherwise fieldChoice, cells []tree.ID, rows []row) {
 	probes := probeRows(cells)
 	// A margin keeps chance agreement in a few rows from becoming a rule.
-	bestGain := 2 * token
+	bestGain := 2 * costs.Token
 	for _, s := range b.earlier[max(0, len(b.earlier)-originsTried):] {
 		steps := 1
 		if s.field.kind == derived {
 			steps += s.field.steps
 		}
 		for _, probe := range probes {
-			d, ok := guessDerivation(b.tree, s.cells[probe], cells[probe])
-			if !ok || steps > longestDerivation || b.detaching && (hasID(d.before) || hasID(d.after)) {
+			rule, ok := guessDerivation(b.tree, s.cells[probe], cells[probe])
+			if !ok || steps > longestDerivation || b.costs.Detaching() && (notation.HasID(rule.Before) || notation.HasID(rule.After)) {
 				continue
 			}
-			d.from, d.steps = s.field, steps
+			d := derivation{Derivation: rule, from: s.field, steps: steps}
 			if gain := otherwise.cost - b.derivedCost(&d, f, s.cells, cells, rows); gain > bestGain {
 				best := d
 				f.derivation, bestGain = &best, gain
@@ -109,7 +87,7 @@ func (b *builder) tryDerivation(f *field, otherwise fieldChoice, cells []tree.ID
 	if f.derivation != nil {
 		f.kind = derived
 		b.saving += bestGain
-		b.shape.gains[derivations] += bestGain
+		b.shape.gains[notation.Derivations] += bestGain
 	}
 }
 
@@ -126,23 +104,23 @@ func probeRows(cells []tree.ID) [2]int {
 }
 
 func (b *builder) derivedCost(d *derivation, f *field, from, cells []tree.ID, rows []row) cost {
-	total := 2*token + d.from.labelCost + textCost(d.before) + textCost(d.after)
+	total := 2*costs.Token + d.from.labelCost + costs.Text(d.Before) + costs.Text(d.After)
 	hits, misses := 0, 0
 	for i, value := range cells {
 		switch {
 		case rows[i].object == tree.None:
-		case d.gives(b.tree, from[i], value):
+		case d.Gives(b.tree, from[i], value):
 			hits += rows[i].weight
 			// Spelled out, a long value would likely share a prefix with its neighbours.
-			spelled := b.useCost(value)
-			if len(d.before) >= shortestEntry {
-				spelled = min(spelled, handleCost+b.useCost(from[i])+textCost(d.after))
+			spelled := b.costs.Use(value)
+			if len(d.Before) >= costs.ShortestEntry {
+				spelled = min(spelled, costs.Handle+b.costs.Use(from[i])+costs.Text(d.After))
 			}
 			total -= rows[i].weight * spelled
 		default:
 			misses += rows[i].weight
 			if total += rows[i].weight * f.labelCost; value == tree.None {
-				total += rows[i].weight * token
+				total += rows[i].weight * costs.Token
 			}
 		}
 	}

@@ -1,15 +1,15 @@
-package text
+package shapes
 
 import (
 	"cmp"
 	"math/bits"
 	"slices"
 
+	"github.com/pith/pith/codec/internal/text/costs"
 	"github.com/pith/pith/codec/internal/tree"
 )
 
 const (
-	fewestShapeUses = 3
 	// These bounds keep clustering linear on views with very many key lists.
 	mostKeyLists   = 4096
 	mostClusters   = 1 << 14
@@ -33,59 +33,74 @@ type cluster struct {
 	constants   uint64
 	// shared is scratch: how many keys it has in common with the cluster being placed.
 	shared int
+	// likeness is scratch: how well that cluster would suit it.
+	likeness int
 
 	// shape is nil if its objects are written with their keys.
 	shape   *shape
 	settled bool
 	holder  holder
+	// planned is one more than the index of its shape in the plan.
+	planned uint16
 }
 
-func (p *plan) newCluster(objects []tree.ID) *cluster {
-	c := &p.pieces.take(1)[0]
-	c.keys, c.objects, c.rows = p.tree.Keys(p.tree.List(objects[0])), objects, p.sample(objects)
-	c.columns, c.weight = p.columns(c.keys, c.rows), totalWeight(c.rows)
-	c.plain, c.constants = c.weight*p.plainCost(c.keys), constantsOf(c.columns)
-	c.best = min(c.plain, p.shapeCost(c.columns, c.weight))
+// clusterer sorts a view's objects into clusters.
+type clusterer struct {
+	*survey
+	pieces arena[cluster]
+	// byKey is indexed through holderIndex, which has a place for each node. Its first element stays empty.
+	byKey       []keyHolders
+	holderIndex []uint32
+}
+
+func (cl *clusterer) newCluster(objects []tree.ID) *cluster {
+	c := &cl.pieces.take(1)[0]
+	c.keys, c.objects, c.rows = cl.tree.Keys(cl.tree.List(objects[0])), objects, cl.sample(objects)
+	c.columns, c.weight = cl.columns(c.keys, c.rows), totalWeight(c.rows)
+	c.plain, c.constants = c.weight*cl.plainCost(c.keys), constantsOf(c.columns)
+	c.best = min(c.plain, cl.shapeCost(c.columns, c.weight))
 	return c
 }
 
 // findClusters starts from the objects of each key list, splits them by kind
 // where that pays, and then merges those that are cheaper together.
-func (p *plan) findClusters() {
+//
+// Of {kind=cat lives=9}, {kind=dog tricks=2} and {kind=dog tricks=1 age=3}, each
+// key list is one piece. The last two merge, with age optional, if one
+// declaration costs less than two. Only clusters that share keys are compared.
+func (cl *clusterer) findClusters() {
 	var pieces []*cluster
-	for _, objects := range p.objectsByList() {
+	for _, objects := range cl.objectsByList() {
 		if len(pieces) < mostClusters {
-			pieces = p.appendKinds(pieces, p.newCluster(objects))
+			pieces = cl.appendKinds(pieces, cl.newCluster(objects))
 		}
 	}
 	slices.SortStableFunc(pieces, func(a, b *cluster) int { return cmp.Compare(b.weight, a.weight) })
 
-	p.clusters = append(make([]*cluster, 0, len(pieces)+1), &cluster{})
-	p.byKey = append(p.byKey[:0], keyHolders{})
+	cl.clusters = append(make([]*cluster, 0, len(pieces)+1), &cluster{})
+	cl.byKey = append(cl.byKey[:0], keyHolders{})
+	cl.holderIndex = tree.Zeroed(cl.holderIndex, cl.tree.Len())
 	for _, piece := range pieces {
-		home, known := p.merge(piece)
+		home, known := cl.merge(piece)
 		if home == piece {
-			p.clusters = append(p.clusters, piece)
+			cl.clusters = append(cl.clusters, piece)
 		}
-		p.setMark(known, true)
+		cl.setMark(known, true)
 		for _, key := range piece.keys {
-			if p.nodes[key].marks&seen != 0 {
+			if cl.nodes[key].marks&seen != 0 {
 				continue
 			}
-			holders := p.holdersOf(key)
+			holders := cl.holdersOf(key)
 			// The heaviest clusters stay, and the last place goes to the newest.
 			holders.count = min(holders.count+1, clustersPerKey)
 			holders.clusters[holders.count-1] = home
 		}
-		p.setMark(known, false)
+		cl.setMark(known, false)
 	}
-	for _, holders := range p.byKey {
-		p.nodes[holders.key].spelling = 0
-	}
-	for index, c := range p.clusters[1:] {
+	for index, c := range cl.clusters[1:] {
 		for ; c != nil; c = c.merged {
 			for _, id := range c.objects {
-				p.nodes[id].cluster = uint16(index + 1)
+				cl.nodes[id].cluster = uint16(index + 1)
 			}
 		}
 	}
@@ -93,43 +108,44 @@ func (p *plan) findClusters() {
 
 // keyHolders lists some of the clusters that have a key.
 type keyHolders struct {
-	key      tree.ID
 	count    int
 	clusters [clustersPerKey]*cluster
 }
 
-// holdersOf finds a key's list through its spelling, which is not yet in use.
-func (p *plan) holdersOf(key tree.ID) *keyHolders {
-	n := &p.nodes[key]
-	if n.spelling == 0 {
-		n.spelling, p.byKey = uint32(len(p.byKey)), append(p.byKey, keyHolders{key: key})
+// holdersOf returns the list of a key, which it starts if need be.
+func (cl *clusterer) holdersOf(key tree.ID) *keyHolders {
+	if cl.holderIndex[key] == 0 {
+		cl.holderIndex[key] = uint32(len(cl.byKey))
+		cl.byKey = append(cl.byKey, keyHolders{})
 	}
-	return &p.byKey[n.spelling]
+	return &cl.byKey[cl.holderIndex[key]]
 }
 
 // objectsByList returns the objects of each key list that could be declared, the most common first.
-func (p *plan) objectsByList() [][]tree.ID {
-	t := p.tree
+func (cl *clusterer) objectsByList() [][]tree.ID {
+	t := cl.tree
 	counts := make([]uint32, t.Lists())
 	for id := tree.ID(1); id <= t.Root; id++ {
 		if t.Kind(id) == tree.Object {
 			counts[t.List(id)]++
 		}
 		if t.Kind(id) >= tree.Array {
-			p.noteSiblings(id)
+			cl.noteSiblings(id)
 		}
 	}
 	var lists []tree.List
 	for list, count := range counts {
-		if keys := t.Keys(tree.List(list)); count > 0 && p.worthDeclaring(keys, int(count)) && p.declarable(keys) {
+		if keys := t.Keys(tree.List(list)); count > 0 && cl.worthDeclaring(keys, int(count)) && cl.declarable(keys) {
 			lists = append(lists, tree.List(list))
 		}
 	}
-	slices.SortFunc(lists, func(a, b tree.List) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	slices.SortFunc(lists, func(a, b tree.List) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
 	buckets := make([][]tree.ID, min(len(lists), mostKeyLists))
 	bucketOf := make([]uint16, t.Lists())
 	for i := range buckets {
-		buckets[i], bucketOf[lists[i]] = p.ids.take(int(counts[lists[i]]))[:0], uint16(i+1)
+		buckets[i], bucketOf[lists[i]] = cl.ids.take(int(counts[lists[i]]))[:0], uint16(i+1)
 	}
 	for id := tree.ID(1); id <= t.Root; id++ {
 		if t.Kind(id) == tree.Object {
@@ -142,18 +158,18 @@ func (p *plan) objectsByList() [][]tree.ID {
 }
 
 // worthDeclaring rules out maps keyed by long IDs, whose keys are cheap only as handles.
-func (p *plan) worthDeclaring(keys []tree.ID, objects int) bool {
+func (cl *clusterer) worthDeclaring(keys []tree.ID, objects int) bool {
 	spelled := 0
 	for _, key := range keys {
-		spelled += cost(p.nodes[key].spelled)
+		spelled += cl.costs.Spelled(key)
 	}
-	return spelled < 3*objects*p.labelsCost(keys) && (objects > 1 || len(keys) <= 128)
+	return spelled < 3*objects*cl.costs.Labels(keys) && (objects > 1 || len(keys) <= 128)
 }
 
 // noteSiblings marks the objects of a container that holds nothing else: they
 // are a table if they share a shape.
-func (p *plan) noteSiblings(container tree.ID) {
-	t := p.tree
+func (cl *clusterer) noteSiblings(container tree.ID) {
+	t := cl.tree
 	children := t.Children(container)
 	if len(children) < 2 || t.Kind(container) == tree.Object && len(children) < 4 {
 		return
@@ -168,39 +184,41 @@ func (p *plan) noteSiblings(container tree.ID) {
 		}
 	}
 	for _, child := range children {
-		p.nodes[child].marks |= mark
+		cl.nodes[child].marks |= mark
 	}
 }
 
 // tableBonus is the likely gain from tables if a piece joins a cluster: both
 // stand in lists of mixed key lists, and one's keys hold the other's.
-func (p *plan) tableBonus(c, piece *cluster, united []tree.ID) cost {
-	if p.nodes[c.objects[0]].marks&p.nodes[piece.objects[0]].marks&inMixedList == 0 ||
+func (cl *clusterer) tableBonus(c, piece *cluster, united []tree.ID) cost {
+	if cl.nodes[c.objects[0]].marks&cl.nodes[piece.objects[0]].marks&inMixedList == 0 ||
 		c.kindKey != piece.kindKey || len(united) > max(len(c.keys), len(piece.keys)) {
 		return 0
 	}
-	return piece.weight * (shapeUseCost - tableRowCost)
+	return piece.weight * (costs.ShapeUse - costs.TableRow)
 }
 
 // merge adds piece to the cluster where it saves most, and returns that cluster
 // and the keys that it had before. It returns piece if it is best left alone.
-func (p *plan) merge(piece *cluster) (home *cluster, known []tree.ID) {
+func (cl *clusterer) merge(piece *cluster) (home *cluster, known []tree.ID) {
 	near := make([]*cluster, 0, 64)
 	for _, key := range piece.keys {
-		holders := &p.byKey[p.nodes[key].spelling]
+		holders := &cl.byKey[cl.holderIndex[key]]
 		for _, c := range holders.clusters[:holders.count] {
-			if c.shared++; c.shared == 1 {
+			c.shared++
+			if c.shared == 1 {
 				near = append(near, c)
 			}
 		}
 	}
 	// Clusters that agree on constant values come first: they are of the same kind.
 	for _, c := range near {
-		c.shared = 4*c.shared - len(c.keys) + 4*bits.OnesCount64(c.constants&piece.constants)
+		c.likeness = 4*c.shared - len(c.keys) + 4*bits.OnesCount64(c.constants&piece.constants)
+		c.shared = 0
 	}
 	for rank := range min(mergesTried, len(near)) {
 		for i := rank + 1; i < len(near); i++ {
-			if near[i].shared > near[rank].shared {
+			if near[i].likeness > near[rank].likeness {
 				near[rank], near[i] = near[i], near[rank]
 			}
 		}
@@ -208,18 +226,17 @@ func (p *plan) merge(piece *cluster) (home *cluster, known []tree.ID) {
 
 	var best cluster
 	home, bestGain := piece, 0
-	for rank, c := range near {
-		if c.shared = 0; rank >= mergesTried {
-			continue
-		}
-		keys := p.unite(c.keys, piece.keys)
+	for _, c := range near[:min(mergesTried, len(near))] {
+		keys := cl.unite(c.keys, piece.keys)
 		// Lists that differ in most of their keys are different things, whatever a merge would save.
-		if keys == nil || len(keys) > mostFields || 2*(len(c.keys)+len(piece.keys)-len(keys)) < min(len(c.keys), len(piece.keys)) {
+		common := len(c.keys) + len(piece.keys) - len(keys)
+		if keys == nil || len(keys) > mostFields || 2*common < min(len(c.keys), len(piece.keys)) {
 			continue
 		}
-		both := cluster{keys: keys, columns: p.mergeColumns(keys, c.columns, piece.columns), weight: c.weight + piece.weight, plain: c.plain + piece.plain}
-		both.best = p.shapeCost(both.columns, both.weight)
-		if gain := c.best + piece.best - both.best + p.tableBonus(c, piece, keys); gain > bestGain {
+		both := cluster{keys: keys, weight: c.weight + piece.weight, plain: c.plain + piece.plain}
+		both.columns = cl.mergeColumns(keys, c.columns, piece.columns)
+		both.best = cl.shapeCost(both.columns, both.weight)
+		if gain := c.best + piece.best - both.best + cl.tableBonus(c, piece, keys); gain > bestGain {
 			best, home, bestGain = both, c, gain
 		}
 	}
@@ -244,8 +261,8 @@ func constantsOf(columns []column) (set uint64) {
 	return set
 }
 
-func (p *plan) mergeColumns(keys []tree.ID, a, b []column) []column {
-	out := p.summaries.take(len(keys))
+func (cl *clusterer) mergeColumns(keys []tree.ID, a, b []column) []column {
+	out := cl.summaries.take(len(keys))
 	for i, key := range keys {
 		out[i].key = key
 		if len(a) > 0 && a[0].key == key {

@@ -1,4 +1,4 @@
-package text
+package notation
 
 import (
 	"bytes"
@@ -24,9 +24,9 @@ const (
 // Any other, as in user:ID, tells the reader something and stays in the text.
 var idLabels = strings.Fields("md5 sha1 sha224 sha256 sha384 sha512 blake2b blake2s blake3 h1 uuid urn:uuid")
 
-// opaqueIDs yields the start and end of each opaque ID in text. Text with
+// OpaqueIDs yields the start and end of each opaque ID in text. Text with
 // spaces or escapes is prose or code, which is left whole.
-func opaqueIDs(text []byte) iter.Seq2[int, int] {
+func OpaqueIDs(text []byte) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		if isLabelledID(text) {
 			yield(0, len(text))
@@ -37,14 +37,14 @@ func opaqueIDs(text []byte) iter.Seq2[int, int] {
 		}
 		for start := 0; start < len(text); {
 			end := start
-			for end < len(text) && isWordByte(text[end]) {
+			for end < len(text) && IsWordByte(text[end]) {
 				end++
 			}
-			isID := end-start <= longestID && (isHash(text[start:end]) || isULID(text[start:end]))
+			found := end-start <= longestID && (isHash(text[start:end]) || isULID(text[start:end]))
 			if startsUUID(text[start:]) {
-				end, isID = start+uuidLength, true
+				end, found = start+uuidLength, true
 			}
-			if isID && !yield(start, end) {
+			if found && !yield(start, end) {
 				return
 			}
 			start = end + 1
@@ -52,15 +52,17 @@ func opaqueIDs(text []byte) iter.Seq2[int, int] {
 	}
 }
 
-func hasID(text []byte) bool {
-	for range opaqueIDs(text) {
+// HasID reports whether text holds an opaque ID.
+func HasID(text []byte) bool {
+	for range OpaqueIDs(text) {
 		return true
 	}
 	return false
 }
 
-func isID(text []byte) bool {
-	for start, end := range opaqueIDs(text) {
+// IsID reports whether all of text is one opaque ID.
+func IsID(text []byte) bool {
+	for start, end := range OpaqueIDs(text) {
 		return end-start == len(text)
 	}
 	return false
@@ -98,7 +100,7 @@ func isHash(word []byte) bool {
 		// Up to 64 bits, this is how numbers and addresses are written.
 		return len(digits) >= 2*shortestID && isHex(digits)
 	}
-	return len(word) >= shortestID && isHex(word) && !isMisreadable(word) &&
+	return len(word) >= shortestID && isHex(word) && !IsMisreadable(word) &&
 		(len(word) >= 2*shortestID || bytes.ContainsAny(word, decimalDigits))
 }
 
@@ -129,7 +131,7 @@ func isBase64Sum(text []byte) bool {
 }
 
 func startsUUID(text []byte) bool {
-	if len(text) < uuidLength || len(text) > uuidLength && isWordByte(text[uuidLength]) {
+	if len(text) < uuidLength || len(text) > uuidLength && IsWordByte(text[uuidLength]) {
 		return false
 	}
 	for i, c := range text[:uuidLength] {
@@ -140,8 +142,8 @@ func startsUUID(text []byte) bool {
 	return true
 }
 
-// splitsUUID reports whether a cut would fall inside a UUID.
-func splitsUUID(text []byte, at int) bool {
+// SplitsUUID reports whether a cut would fall inside a UUID.
+func SplitsUUID(text []byte, at int) bool {
 	for start := max(0, at-uuidLength+1); start < at; start++ {
 		if startsUUID(text[start:]) {
 			return true

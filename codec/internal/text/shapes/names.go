@@ -1,4 +1,4 @@
-package text
+package shapes
 
 import (
 	"bytes"
@@ -9,16 +9,17 @@ import (
 	"strings"
 
 	"github.com/pith/pith/codec/internal/lex"
+	"github.com/pith/pith/codec/internal/text/costs"
+	"github.com/pith/pith/codec/internal/text/notation"
 	"github.com/pith/pith/codec/internal/tree"
 )
-
-const longestName = 40
 
 // Neutral names say nothing, so they cannot mislead.
 var neutralNames = []string{"item", "record", "entry", "object", "element", "row", "part", "unit", "piece", "member", "datum", "thing"}
 
 // namer hands out names that differ in more than case.
 type namer struct {
+	*survey
 	taken map[string]bool
 	// kindWords counts the kinds that hold each word, and owner gives the kind that is just that word.
 	kindWords map[string]int
@@ -26,18 +27,18 @@ type namer struct {
 }
 
 // nameShapes names each shape after its kind or the key that holds it. The most
-// used choose first, since they gain most from a short name.
-func (p *plan) nameShapes() {
-	live := slices.Collect(p.liveShapes())
+// used choose first, since they gain most from a short name. Objects with kind=Pod
+// give Pod, and those in a list under "containers" give container.
+func nameShapes(v *survey) {
+	live := slices.Collect(v.liveShapes())
 	if len(live) == 0 {
 		return
 	}
 	slices.SortStableFunc(live, func(a, b *shape) int { return cmp.Compare(b.uses, a.uses) })
-	p.findHolders()
-
-	n := namer{make(map[string]bool, len(live)), make(map[string]int, len(live)), make(map[string]string, len(live))}
+	n := namer{survey: v, taken: map[string]bool{}, kindWords: map[string]int{}, owner: map[string]string{}}
+	n.findHolders()
 	for _, s := range live {
-		s.kind = p.kindOf(s)
+		s.kind = n.kindOf(s)
 		if lower := strings.ToLower(s.kind); n.owner[lower] == "" {
 			n.owner[lower] = s.kind
 			for word := range words(s.kind) {
@@ -46,7 +47,7 @@ func (p *plan) nameShapes() {
 		}
 	}
 	for i, s := range live {
-		for name := range p.candidateNames(s, i, &n) {
+		for name := range n.candidateNames(s, i) {
 			if n.claim(name, s.kind) {
 				s.name = name
 				break
@@ -58,7 +59,7 @@ func (p *plan) nameShapes() {
 func (n *namer) claim(name, kind string) bool {
 	lower := strings.ToLower(name)
 	// A word that is one shape's whole kind would mislead as the name of another.
-	if owner := n.owner[lower]; n.taken[lower] || !isName(name) || owner != "" && owner != kind {
+	if owner := n.owner[lower]; n.taken[lower] || !notation.IsName(name) || owner != "" && owner != kind {
 		return false
 	}
 	n.taken[lower] = true
@@ -66,17 +67,17 @@ func (n *namer) claim(name, kind string) bool {
 }
 
 // candidateNames yields names for a shape without end, the best first.
-func (p *plan) candidateNames(s *shape, number int, n *namer) iter.Seq[string] {
+func (n *namer) candidateNames(s *shape, number int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		base := s.kind
 		if base == "" {
-			base = s.cluster.holder.name(p.tree)
+			base = s.cluster.holder.name(n.tree)
 		}
 		parts := slices.Collect(words(base))
-		if (s.uses < 2*fewestShapeUses || len(parts) == 1) && !yield(base) {
+		if (s.uses < 2*costs.FewestShapeUses || len(parts) == 1) && !yield(base) {
 			return
 		}
-		// One word is one token. It must be the last, or one that no other kind has.
+		// One word is one costs.Token. It must be the last, or one that no other kind has.
 		for i, word := range slices.Backward(parts) {
 			if len(word) > 2 && (n.kindWords[word] <= 1 || i == len(parts)-1 && s.kind == "") && !yield(word) {
 				return
@@ -86,15 +87,15 @@ func (p *plan) candidateNames(s *shape, number int, n *namer) iter.Seq[string] {
 			return
 		}
 		for _, name := range neutralNames {
-			if (s.kind == "" || s.uses > 16*fewestShapeUses) && !yield(name) {
+			if (s.kind == "" || s.uses > 16*costs.FewestShapeUses) && !yield(name) {
 				return
 			}
 		}
-		if !isName(base) || len(base) > longestName/2 {
+		if !notation.IsName(base) || len(base) > notation.LongestName/2 {
 			base = neutralNames[0]
 		}
 		for i := len(s.fields) - 1; i >= max(0, len(s.fields)-8); i-- {
-			for word := range words(string(p.tree.Content(s.fields[i].key))) {
+			for word := range words(string(n.tree.Content(s.fields[i].key))) {
 				if s.fields[i].kind != omitted && !yield(base+"_"+word) {
 					return
 				}
@@ -107,16 +108,16 @@ func (p *plan) candidateNames(s *shape, number int, n *namer) iter.Seq[string] {
 }
 
 // kindOf returns the default that tells what a shape's objects are, or "".
-func (p *plan) kindOf(s *shape) string {
+func (n *namer) kindOf(s *shape) string {
 	best, bestRank := tree.None, 0
 	for i := range s.fields {
 		f := &s.fields[i]
 		// Objects that override it are of another kind.
-		if f.kind != defaulted || f.overridden || !p.isKindName(f.value) {
+		if f.kind != defaulted || f.overridden || !n.isKindName(f.value) {
 			continue
 		}
 		rank := 0
-		switch string(bytes.Trim(p.tree.Content(f.key), "_@$")) {
+		switch string(bytes.Trim(n.tree.Content(f.key), "_@$")) {
 		case "type", "Type", "typename", "class":
 			rank = 2
 		case "kind", "Kind":
@@ -134,7 +135,7 @@ func (p *plan) kindOf(s *shape) string {
 	if best == tree.None {
 		return ""
 	}
-	return string(p.tree.Content(best))
+	return string(n.tree.Content(best))
 }
 
 // holder elects the key that most of a cluster's objects stand under.
@@ -163,8 +164,8 @@ func (h *holder) name(t *tree.Tree) string {
 	return string(t.Content(h.key))
 }
 
-func (p *plan) findHolders() {
-	t := p.tree
+func (n *namer) findHolders() {
+	t := n.tree
 	for id := tree.ID(1); id <= t.Root; id++ {
 		if t.Kind(id) != tree.Object {
 			continue
@@ -172,14 +173,14 @@ func (p *plan) findHolders() {
 		keys, values := t.Members(id)
 		for k, value := range values {
 			switch {
-			case t.Kind(value) < tree.Array, p.nodes[keys[k]].marks&holdsID != 0:
-			case t.Kind(value) == tree.Array || p.nodes[value].marks&isTable != 0:
+			case t.Kind(value) < tree.Array, n.costs.HoldsID(keys[k]):
+			case t.Kind(value) == tree.Array || n.nodes[value].marks&isTable != 0:
 				elements := t.Children(value)
 				for _, element := range elements[:min(len(elements), 8)] {
-					p.clusters[p.nodes[element].cluster].holder.vote(keys[k], true)
+					n.clusters[n.nodes[element].cluster].holder.vote(keys[k], true)
 				}
-			case p.nodes[id].marks&isTable == 0:
-				p.clusters[p.nodes[value].cluster].holder.vote(keys[k], false)
+			case n.nodes[id].marks&isTable == 0:
+				n.clusters[n.nodes[value].cluster].holder.vote(keys[k], false)
 			}
 		}
 	}
@@ -198,7 +199,7 @@ func singular(plural string) string {
 func words(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start := 0
-		for i := 0; i <= min(len(name), 2*longestName); i++ {
+		for i := 0; i <= min(len(name), 2*notation.LongestName); i++ {
 			inWord := i < len(name) && lex.IsLetter(name[i])
 			if inWord && (i == start || name[i] >= 'a' || name[i-1] < 'a') {
 				continue
@@ -211,13 +212,4 @@ func words(name string) iter.Seq[string] {
 			}
 		}
 	}
-}
-
-func isName(name string) bool {
-	for i := range len(name) {
-		if c := name[i]; !lex.IsLetter(c) && c != '_' && (i == 0 || !lex.IsDigit(c)) {
-			return false
-		}
-	}
-	return name != "" && len(name) <= longestName && name != "true" && name != "false" && name != "null"
 }

@@ -1,4 +1,4 @@
-package text
+package shapes
 
 // arena hands out the many short slices of one plan from one block, which the next plan reuses.
 type arena[T any] struct {

@@ -1,4 +1,4 @@
-package text
+package notation
 
 import (
 	"bytes"
@@ -30,7 +30,8 @@ var byteNeeds = func() (needs [256]uint8) {
 	return needs
 }()
 
-func needsOf(text []byte) (needs uint8) {
+// NeedsOf tells which of quotes and a closer look the bytes of text call for.
+func NeedsOf(text []byte) (needs uint8) {
 	for ; len(text) >= 4; text = text[4:] {
 		needs |= byteNeeds[text[0]] | byteNeeds[text[1]] | byteNeeds[text[2]] | byteNeeds[text[3]]
 	}
@@ -40,19 +41,20 @@ func needsOf(text []byte) (needs uint8) {
 	return needs
 }
 
-// isBare reports whether text can be a bare piece.
-func isBare(text []byte) bool { return isBareWith(text, needsOf(text)) }
+// IsBare reports whether text can be a bare piece.
+func IsBare(text []byte) bool { return IsBareWith(text, NeedsOf(text)) }
 
-func isBareWith(text []byte, needs uint8) bool {
+// IsBareWith is [IsBare] for a caller that has the [NeedsOf] text.
+func IsBareWith(text []byte, needs uint8) bool {
 	if needs == needsLook {
 		return !bytes.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
 	}
 	return needs == 0 && len(text) > 0
 }
 
-// isMisreadable reports whether a bare string could be taken for another value,
+// IsMisreadable reports whether a bare string could be taken for another value,
 // by a decoder or by a reader: 0042 and +5 are quoted as well as 42.
-func isMisreadable(text []byte) bool {
+func IsMisreadable(text []byte) bool {
 	if len(text) == 0 || lex.IsLetter(text[0]) {
 		return len(text) == 0 || lex.LiteralEnd(text, 0) == len(text)
 	}
@@ -80,20 +82,21 @@ func isMisreadable(text []byte) bool {
 	return at == len(text) && digits > 0 || string(text) == "-" || string(text) == "--"
 }
 
-// appendKeyPiece appends text as one bare or quoted piece.
-func appendKeyPiece(out, text []byte) []byte {
-	needs := needsOf(text)
-	if isBareWith(text, needs) {
+// AppendKeyPiece appends text as one bare or quoted piece.
+func AppendKeyPiece(out, text []byte) []byte {
+	needs := NeedsOf(text)
+	if IsBareWith(text, needs) {
 		return append(out, text...)
 	}
-	return appendQuoted(out, text, needs)
+	return AppendQuoted(out, text, needs)
 }
 
 // isHidden reports whether a character is a control or line break that the
 // canonical form does not escape.
 func isHidden(r rune) bool { return 0x7f <= r && r <= 0x9f || r == 0x2028 || r == 0x2029 }
 
-func appendQuoted(out, text []byte, needs uint8) []byte {
+// AppendQuoted appends text as a quoted piece, given its [NeedsOf].
+func AppendQuoted(out, text []byte, needs uint8) []byte {
 	out = append(out, '"')
 	for needs&needsLook != 0 {
 		at := bytes.IndexFunc(text, isHidden)
@@ -106,9 +109,9 @@ func appendQuoted(out, text []byte, needs uint8) []byte {
 	return append(append(out, text...), '"')
 }
 
-// rawSavings returns how many escapes a raw piece would spare, or 0 if the text
+// RawSavings returns how many escapes a raw piece would spare, or 0 if the text
 // cannot be one. Lines that end in whitespace stay quoted: editors strip them.
-func rawSavings(text []byte, needs uint8) (escapes int) {
+func RawSavings(text []byte, needs uint8) (escapes int) {
 	for rest := text; ; escapes++ {
 		at := bytes.IndexByte(rest, '\\')
 		if at < 0 {
@@ -135,7 +138,8 @@ func rawSavings(text []byte, needs uint8) (escapes int) {
 	return escapes
 }
 
-func appendRaw(out, text []byte) []byte {
+// AppendRaw appends text as a raw piece.
+func AppendRaw(out, text []byte) []byte {
 	out = append(out, `"""`...)
 	for {
 		at := bytes.IndexByte(text, '\\')
@@ -147,10 +151,11 @@ func appendRaw(out, text []byte) []byte {
 	}
 }
 
-// appendHandle appends $a for 0, $z for 25, $aa for 26 and so on.
-func appendHandle(out []byte, index uint32) []byte { return appendHandleFrom('a', out, index) }
+// AppendHandle appends $a for 0, $z for 25, $aa for 26 and so on.
+func AppendHandle(out []byte, index uint32) []byte { return AppendHandleFrom('a', out, index) }
 
-func appendHandleFrom(first byte, out []byte, index uint32) []byte {
+// AppendHandleFrom is [AppendHandle] for the alphabet that starts with first.
+func AppendHandleFrom(first byte, out []byte, index uint32) []byte {
 	var letters [8]byte
 	at := len(letters)
 	for n := index + 1; n > 0; n = (n - 1) / 26 {
@@ -159,3 +164,19 @@ func appendHandleFrom(first byte, out []byte, index uint32) []byte {
 	}
 	return append(append(out, '$'), letters[at:]...)
 }
+
+// IsWordByte reports whether a byte is part of a letter or a digit.
+func IsWordByte(c byte) bool { return lex.IsLetter(c) || lex.IsDigit(c) || c >= 0x80 }
+
+// IsName reports whether a word can name a shape.
+func IsName(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; !lex.IsLetter(c) && c != '_' && (i == 0 || !lex.IsDigit(c)) {
+			return false
+		}
+	}
+	return name != "" && len(name) <= LongestName && name != "true" && name != "false" && name != "null"
+}
+
+// LongestName is the size of the longest name of a shape.
+const LongestName = 40
