@@ -159,7 +159,11 @@ const (
 	CodeLogicKey        Code = "logic-key"
 )
 
-// Codes for the tools of the MCP server.
+// Codes for the tools of the MCP server, the proxy and a model's request.
 const (
-	CodeUnknownRevision Code = "unknown-revision"
+	CodeUnknownRevision  Code = "unknown-revision"
+	CodeUnknownCursor    Code = "unknown-cursor"
+	CodeProjectionInCall Code = "projection-in-call"
+	CodeBadPattern       Code = "bad-pattern"
+	CodeNotMessages      Code = "not-messages"
 )

@@ -151,5 +151,5 @@ func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		release = info.Main.Version
 	}
-	return fmt.Sprintf("%s, format %d", release, schemas.Version)
+	return fmt.Sprintf("%s, format %d", release, max(schemas.Text.NewestWritten(), schemas.Binary.NewestWritten()))
 }

@@ -14,7 +14,8 @@ import (
 func versions() result.Versions {
 	const pith = "github.com/pith/pith"
 	measured := []string{"github.com/andybalholm/brotli", "github.com/fxamacker/cbor/v2", "github.com/klauspost/compress"}
-	v := result.Versions{Pith: "(devel)", Format: schemas.Version, Go: runtime.Version(), Libraries: map[string]string{}}
+	format := max(schemas.Text.NewestWritten(), schemas.Binary.NewestWritten())
+	v := result.Versions{Pith: "(devel)", Format: format, Go: runtime.Version(), Libraries: map[string]string{}}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return v
