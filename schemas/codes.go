@@ -61,6 +61,13 @@ const (
 	CodeBadKey         Code = "bad-key"
 )
 
+// Codes for a text that does not come next in a conversation.
+const (
+	CodeMissingText Code = "missing-text"
+	CodeTextOrder   Code = "text-order"
+	CodeForeignText Code = "foreign-text"
+)
+
 // Codes for a sound projection that is not the one the caller expected.
 const (
 	CodeWrongProfile  Code = "wrong-profile"
