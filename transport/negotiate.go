@@ -31,23 +31,35 @@ func (o Offer) String() string {
 	return text
 }
 
-// formats lists what this release reads and writes, the preferred first. Among
-// Semaprax's wires the order is Semaprax's own, so both make the same choice.
-var formats = [...]Offer{
-	{Version: schemas.Version, Encoding: schemas.Binary},
-	{Version: schemas.Version, Encoding: schemas.Text},
-	{Version: 1, Encoding: schemas.SpxBinary},
-	{Version: 1, Encoding: schemas.SpxText},
-	{Version: 2, Encoding: schemas.SpxModelText},
+// formats lists what this release reads, the preferred first. Among Semaprax's
+// wires the order is Semaprax's own, so both make the same choice.
+var formats = slices.Concat(
+	Offers(schemas.Binary, schemas.Binary.NewestRead()),
+	Offers(schemas.Text, schemas.Text.NewestRead()),
+	[]Offer{
+		{Version: 1, Encoding: schemas.SpxBinary},
+		{Version: 1, Encoding: schemas.SpxText},
+		{Version: 2, Encoding: schemas.SpxModelText},
+	},
+)
+
+// Offers lists the versions of an encoding from newest down to the first, without a profile.
+// A reader passes [schemas.Encoding.NewestRead], and a writer [schemas.Encoding.NewestWritten].
+func Offers(encoding schemas.Encoding, newest int) []Offer {
+	var offers []Offer
+	for version := newest; version >= schemas.FirstVersion; version-- {
+		offers = append(offers, Offer{Version: version, Encoding: encoding})
+	}
+	return offers
 }
 
 func isKnown(encoding schemas.Encoding) bool {
-	return slices.ContainsFunc(formats[:], func(f Offer) bool { return f.Encoding == encoding })
+	return slices.ContainsFunc(formats, func(f Offer) bool { return f.Encoding == encoding })
 }
 
 // rank is the offer's place in formats, or len(formats) if it has none.
 func (o Offer) rank() int {
-	if i := slices.Index(formats[:], Offer{Version: o.Version, Encoding: o.Encoding}); i >= 0 {
+	if i := slices.Index(formats, Offer{Version: o.Version, Encoding: o.Encoding}); i >= 0 {
 		return i
 	}
 	return len(formats)
@@ -55,8 +67,9 @@ func (o Offer) rank() int {
 
 // Negotiate chooses an offer that is in both lists, and whose encoding and
 // version this release knows. It prefers binary, then text, spx-binary,
-// spx-text and spx-model-text, and then the profile that sorts first. So the
-// choice depends neither on the order of a list nor on which end makes it.
+// spx-text and spx-model-text, then the newest version, and then the profile that
+// sorts first. So the choice depends neither on the order of a list nor on
+// which end makes it.
 //
 // A refusal is a [*schemas.Error] that shows both lists. Its code is
 // [schemas.CodeNoCommonOffer], or, if the lists share only what this release

@@ -13,7 +13,7 @@ import (
 
 func TestPreference(t *testing.T) {
 	best := []Offer{{1, "binary", "a"}, {1, "binary", "b"}, {1, "text", ""}, {1, "spx-binary", ""}, {1, "spx-text", ""}, {2, "spx-model-text", ""}}
-	all := append([]Offer{{2, "binary", ""}, {1, "aaa", ""}}, best...)
+	all := append([]Offer{{9, "binary", ""}, {1, "aaa", ""}}, best...)
 	for i, want := range best {
 		if got, err := Negotiate(all, append(all[:2:2], best[i:]...)); got != want || err != nil {
 			t.Errorf("got %v, %v, want %v", got, err, want)
@@ -27,9 +27,9 @@ func TestRefusals(t *testing.T) {
 		want         string
 	}{
 		{nil, nil, "ours: none; theirs: none [no-common-offer]"},
-		{[]Offer{{1, "text", ""}, {1, "binary", ""}}, []Offer{{2, "text", ""}}, "ours: binary v1, text v1; theirs: text v2 [no-common-offer]"},
+		{[]Offer{{1, "text", ""}, {1, "binary", ""}}, []Offer{{9, "text", ""}}, "ours: binary v1, text v1; theirs: text v9 [no-common-offer]"},
 		{[]Offer{{1, "text", ""}}, []Offer{{1, "text", "a\n"}}, `ours: text v1; theirs: text v1 "a\n" [no-common-offer]`},
-		{[]Offer{{2, "text", ""}}, []Offer{{2, "text", ""}}, "ours: text v2; theirs: text v2 [unknown-version]"},
+		{[]Offer{{9, "text", ""}}, []Offer{{9, "text", ""}}, "ours: text v9; theirs: text v9 [unknown-version]"},
 		{[]Offer{{1, "x\n", ""}}, []Offer{{1, "x\n", ""}}, `theirs: "x\n" v1 [unknown-encoding]`},
 	} {
 		if got, err := Negotiate(c.ours, c.theirs); got != (Offer{}) || !strings.HasSuffix(fmt.Sprint(err), c.want) {

@@ -32,10 +32,11 @@ a projection of such JSON.`,
 	command.MarkFlagsMutuallyExclusive("coverage", "format")
 	command.RunE = work(func(args []string) error {
 		sources.coverage = new(spec.Coverage)
-		g, err := sources.load(command.Context(), term, args)
+		now, err := sources.read(command.Context(), term, args)
 		if err != nil {
 			return err
 		}
+		g := now.Graph
 		var text []byte
 		var lost []string
 		if *coverage {

@@ -5,16 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pith/pith/graph"
-	"github.com/pith/pith/graph/load"
 	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/transport/mcp"
 )
 
@@ -35,51 +32,38 @@ Context Protocol. Every call sees the sources as they are then.
 	against := command.Flags().StringArray("against", nil, "let candidate-diff compare with this older `SOURCE`; may be repeated")
 	tokenizer, flags := addTokenizerFlag(command), addSourceFlags(command, addAllLimitFlags(command))
 
-	loader := func(sources []string) mcp.Loader {
-		if len(sources) == 0 {
-			return nil
-		}
-		return func(ctx context.Context) (*graph.Graph, error) {
-			g, err := load.Load(ctx, sources, flags.options())
-			if err != nil && ctx.Err() == nil {
-				term.tell(fmt.Sprintf("pith: %s\n", err))
-			}
-			return g, err
-		}
-	}
 	command.RunE = work(func(args []string) error {
 		for _, source := range slices.Concat(args, *against) {
 			if source == input.Stdin {
 				return misuse("stdin carries the protocol, so it cannot be a source")
 			}
-			if isMissingPath(source) {
-				if _, err := load.Load(command.Context(), []string{source}, flags.options()); err != nil {
-					return err
-				}
-			}
 		}
-		server := mcp.New(mcp.Options{
-			Sources: map[string]mcp.Loader{"main": loader(args)}, Against: loader(*against),
+		opts := workspace.Options{Load: flags.options()}
+		if err := workspace.CheckPaths(command.Context(), slices.Concat(args, *against), opts); err != nil {
+			return err
+		}
+		opts.OnFailure = func(err error) { term.tell(fmt.Sprintf("pith: %s\n", err)) }
+		sources := workspace.Open(args, opts)
+		defer sources.Close()
+		tools := mcp.Options{
+			Sources:   map[string]*workspace.Workspace{"main": sources},
 			Tokenizer: *tokenizer, Limits: *flags.limits, Version: version(),
-		})
-		defer server.Close()
+		}
+		if len(*against) > 0 {
+			tools.Against = workspace.Open(*against, opts)
+			defer tools.Against.Close()
+		}
 		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		context.AfterFunc(ctx, server.Close)
-		if err := server.Serve(ctx, os.Stdin, os.Stdout); err != nil && ctx.Err() == nil {
+		// A call that waits for a slow source would hold up the end.
+		context.AfterFunc(ctx, sources.Close)
+		if tools.Against != nil {
+			context.AfterFunc(ctx, tools.Against.Close)
+		}
+		if err := mcp.New(tools).Serve(ctx, os.Stdin, os.Stdout); err != nil && ctx.Err() == nil {
 			return input.IOError(err)
 		}
 		return nil
 	})
 	return command
-}
-
-// isMissingPath spots a mistyped source without the go command, which may be slow.
-func isMissingPath(source string) bool {
-	if _, err := os.Stat(source); err == nil || strings.Contains(source, "...") {
-		return false
-	}
-	first, _, nested := strings.Cut(filepath.ToSlash(source), "/")
-	isImportPath := nested && strings.Contains(first, ".") || filepath.Ext(source) == ""
-	return filepath.IsAbs(source) || strings.HasPrefix(source, ".") || !isImportPath
 }

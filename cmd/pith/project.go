@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/report"
-	"github.com/pith/pith/codec"
 	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
 )
 
@@ -59,56 +59,49 @@ there is --against, and otherwise full-graph. 'pith graph --help' lists sources.
   pith project new/ --against old/ -e json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	q, opts := addQueryFlags(command), codec.Options{Encoding: schemas.Text}
+	q, form := addQueryFlags(command), workspace.Form{Encoding: schemas.Text}
 	against := command.Flags().StringArray("against", nil, "compare with this older `SOURCE`; may be repeated")
-	addChoiceFlag(command, (*string)(&opts.Encoding), "encoding", "e", "form of the output", append([]string{string(profiles.JSON)}, encodings...)...)
-	command.Flags().BoolVar(&opts.NoLegend, "no-legend", false, "leave out the legend, for a prompt that has the output of 'pith legend'")
+	addChoiceFlag(command, (*string)(&form.Encoding), "encoding", "e", "form of the output", append([]string{string(profiles.JSON)}, encodings...)...)
+	command.Flags().BoolVar(&form.NoLegend, "no-legend", false, "leave out the legend, for a prompt that has the output of 'pith legend'")
 	stats := command.Flags().Bool("stats", false, "show the bytes and tokens of the view and its projection, on stderr")
 	detach, tokenizer, out := addDetachFlag(command), addTokenizerFlag(command), addOutputFlag(command)
 	sources := addSourceFlags(command, addAllLimitFlags(command))
 
 	command.RunE = work(func(args []string) error {
-		if err := checkDestination(opts.Encoding, *out); err != nil {
+		if err := checkDestination(form.Encoding, *out); err != nil {
 			return err
 		}
-		if err := detach.check(opts.Encoding, *out); err != nil {
+		if err := detach.check(form.Encoding, *out); err != nil {
 			return err
 		}
-		if *stats && opts.Encoding == profiles.JSON {
+		if *stats && form.Encoding == profiles.JSON {
 			return misuse("--stats compares a view with its projection, and -e json makes none; use 'pith count'")
 		}
 		// An unset shell variable would otherwise select the whole graph.
 		if command.Flags().Changed("goal") && q.Goal == "" && len(q.Roots) == 0 {
 			return misuse("--goal is empty")
 		}
-		g, err := sources.load(command.Context(), term, args)
+		now, err := sources.read(command.Context(), term, args)
 		if err != nil {
 			return err
 		}
-		older, err := sources.load(command.Context(), term, *against)
+		older, err := sources.read(command.Context(), term, *against)
 		if err != nil {
 			return err
 		}
 		term.progress.Step("selecting")
 		q.Tokenizer = *tokenizer
-		view, err := profiles.Project(g, *q, profiles.Options{
-			Against: older, Encoding: opts.Encoding, NoLegend: opts.NoLegend, Detach: command.Flags().Changed("detach"),
-		})
+		form.Limits, form.Detach = *sources.limits, command.Flags().Changed("detach")
+		result, err := now.Project(workspace.Request{Query: *q, Against: older, Form: form})
 		if err != nil {
 			return err
 		}
-		if opts.Encoding == profiles.JSON {
-			// This holds the view to the limits, as encoding it would.
-			if _, err := codec.Minify(view.JSON, *sources.limits); err != nil {
-				return err
-			}
-			return term.write(*out, append(view.JSON, '\n'))
+		if form.Encoding == profiles.JSON {
+			return term.write(*out, append(result.View, '\n'))
 		}
-		opts.Binding, opts.Limits = view.Binding, *sources.limits
-		result, err := detach.encode(view.JSON, opts)
 		notes := ""
-		if err == nil && *stats {
-			notes, err = report.Stats(view.JSON, result, opts.Limits, *tokenizer)
+		if *stats {
+			notes, err = report.Stats(result.View, result, form.Limits, *tokenizer)
 		}
 		if err == nil {
 			err = detach.write(term, *out, result)

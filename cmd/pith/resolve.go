@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/replay"
 )
 
@@ -42,21 +40,11 @@ A handle means something only in the very text that showed it.`,
 		if opts.Key, err = keyFile.read(term, path, *limits); err != nil {
 			return err
 		}
-		value, err := replay.Resolve(projection, handle, opts)
+		value, err := workspace.Resolve(projection, handle, opts)
 		if err != nil {
 			return about(path, err)
 		}
-		return term.write(*out, append(plainValue(value), '\n'))
+		return term.write(*out, append(value, '\n'))
 	})
 	return command
-}
-
-// plainValue unquotes a canonical string, unless it has a lone surrogate, which UTF-8 cannot hold.
-func plainValue(value []byte) []byte {
-	var text string
-	hasSurrogate := bytes.Contains(bytes.ReplaceAll(value, []byte(`\\`), []byte("_")), []byte(`\ud`))
-	if value[0] != '"' || hasSurrogate || json.Unmarshal(value, &text) != nil {
-		return value
-	}
-	return []byte(text)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/report"
-	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/profiles/workspace"
 )
 
 func init() { register(searchCommand) }
@@ -21,30 +21,30 @@ Each line has the ID, the kind, the place and the signature, separated by tabs.`
 		Example: `  pith search "follow redirects" net/http`,
 		Args:    cobra.MinimumNArgs(2),
 	}
-	most := 20
+	most := workspace.DefaultMatches
 	command.Flags().Var(limit{&most, math.MaxInt32, false}, "limit", "list at most this many nodes")
 	asJSON := command.Flags().Bool("json", false, "print a JSON array")
 	sources, out := addSourceFlags(command, addAllLimitFlags(command)), addOutputFlag(command)
 	command.RunE = work(func(args []string) error {
-		g, err := sources.load(command.Context(), term, args[1:])
+		now, err := sources.read(command.Context(), term, args[1:])
 		if err != nil {
 			return err
 		}
-		matches, total, err := profiles.Search(g, args[0], most)
+		found, err := now.Search(args[0], most)
 		if err != nil {
 			return err
 		}
-		text := report.Matches(matches)
+		text := report.Matches(found.Matches)
 		if *asJSON {
-			if text, err = report.Indented(matches); err != nil {
+			if text, err = report.Indented(found.Matches); err != nil {
 				return err
 			}
 		}
 		if err := term.write(*out, text); err != nil {
 			return err
 		}
-		if total > len(matches) {
-			term.tell(fmt.Sprintf("pith: %d more nodes match; --limit lists more\n", total-len(matches)))
+		if found.Total > len(found.Matches) {
+			term.tell(fmt.Sprintf("pith: %d more nodes match; --limit lists more\n", found.Total-len(found.Matches)))
 		}
 		return nil
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/pith/pith/graph/spec"
 	"github.com/pith/pith/graph/spec/modelpass"
 	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
 )
 
@@ -57,20 +58,35 @@ func (s *sourceFlags) options() load.Options {
 	return opts
 }
 
-// load returns nil for no sources.
-func (s *sourceFlags) load(ctx context.Context, term *console, sources []string) (g *graph.Graph, err error) {
+// open returns nil for no sources.
+func (s *sourceFlags) open(term *console, sources []string) *workspace.Workspace {
 	if len(sources) == 0 {
-		return g, nil
-	}
-	if !slices.Contains(sources, input.Stdin) {
-		names := make([]string, len(sources))
-		for i, source := range sources {
-			names[i] = inputName(source)
-		}
-		term.progress.Step("reading " + strings.Join(names, " "))
+		return nil
 	}
 	opts := s.options()
 	// This console may be showing progress.
 	opts.Spec.Revise = reviser(s.model, term)
-	return load.Load(ctx, sources, opts)
+	return workspace.Open(sources, workspace.Options{Load: opts})
+}
+
+// read returns the zero snapshot for no sources.
+func (s *sourceFlags) read(ctx context.Context, term *console, sources []string) (workspace.Snapshot, error) {
+	if len(sources) == 0 {
+		return workspace.Snapshot{}, nil
+	}
+	showReading(term, sources)
+	opened := s.open(term, sources)
+	defer opened.Close()
+	return opened.Current(ctx)
+}
+
+func showReading(term *console, sources []string) {
+	if slices.Contains(sources, input.Stdin) {
+		return
+	}
+	names := make([]string, len(sources))
+	for i, source := range sources {
+		names[i] = inputName(source)
+	}
+	term.progress.Step("reading " + strings.Join(names, " "))
 }

@@ -63,6 +63,9 @@ func (c *Cache) Close() error { return c.store.close() }
 // Ping returns an error if the cache cannot be reached.
 func (c *Cache) Ping(ctx context.Context) error { return explain(c.store.ping(ctx)) }
 
+// halfDigits is how many hex digits of a digest a text shows.
+const halfDigits = 32
+
 // Key names a view or one of its projections.
 type Key struct {
 	Digest schemas.Digest
@@ -95,7 +98,10 @@ func (c *Cache) Put(ctx context.Context, key Key, binding schemas.Binding, body 
 	if isView(name) && schemas.Sum(binding, body) != key.Digest {
 		return schemas.Errorf(schemas.CodeWrongDigest, "the view does not have the digest %s", name)
 	}
-	data := pack(name, binding, body)
+	return c.write(ctx, name, pack(name, binding, body))
+}
+
+func (c *Cache) write(ctx context.Context, name string, data []byte) error {
 	if c.store.renew(ctx, name, data) == nil {
 		return nil
 	}

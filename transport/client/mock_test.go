@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -94,7 +95,7 @@ func TestPullRefusesEveryLie(t *testing.T) {
 		"two frames":          {reply(200, media.Binary, frame+frame), schemas.CodeTrailingBytes},
 		"cut connection":      {with("Content-Length", "99999", reply(200, media.Binary, frame[:99])), schemas.CodeUnreachable},
 		"unasked delta":       {reply(200, media.Binary, frameOf(newer, other.JSON)), schemas.CodeMissingBase},
-		"later version":       {reply(200, "application/vnd.pith; version=2", frame), schemas.CodeUnknownVersion},
+		"later version":       {reply(200, "application/vnd.pith; version=9", frame), schemas.CodeUnknownVersion},
 		"other JSON":          {reply(200, media.JSON, string(other.JSON), other), schemas.CodeWrongDigest},
 		"other JSON, claimed": {reply(200, media.JSON, string(other.JSON), newer), schemas.CodeDigestMismatch},
 		"bare JSON":           {reply(200, media.JSON, string(newer.JSON)), schemas.CodeBadResponse},

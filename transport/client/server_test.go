@@ -87,7 +87,7 @@ func TestJSONServesWhereNoVersionIsShared(t *testing.T) {
 	h := service(t, server.Options{})
 	later := httptest.NewServer(http.StripPrefix("/pith", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for _, name := range []string{"Accept", "Content-Type"} {
-			r.Header.Set(name, strings.ReplaceAll(r.Header.Get(name), "version=1", "version=0"))
+			r.Header.Set(name, strings.ReplaceAll(r.Header.Get(name), "version=", "version=9"))
 		}
 		h.ServeHTTP(w, r)
 	})))

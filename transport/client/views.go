@@ -30,10 +30,10 @@ func (c *Client) Push(ctx context.Context, view View) (schemas.Digest, error) {
 	if err != nil {
 		return schemas.Digest{}, err
 	}
-	stored, err := c.store(ctx, media.Binary, frame.Projection, nil)
+	stored, err := c.store(ctx, media.Choice{Type: media.Binary, MaxVersion: frame.Header.Version}, frame.Projection, nil)
 	if code := schemas.CodeOf(err); code == schemas.CodeUnknownVersion || code == schemas.CodeUnknownMediaType {
 		b := view.Binding
-		stored, err = c.store(ctx, media.JSON, view.JSON, url.Values{"profile": {b.Profile}, "root": {b.Root}, "revision": {b.Revision}})
+		stored, err = c.store(ctx, media.Choice{Type: media.JSON}, view.JSON, url.Values{"profile": {b.Profile}, "root": {b.Root}, "revision": {b.Revision}})
 	}
 	if err != nil {
 		return schemas.Digest{}, err
@@ -44,11 +44,11 @@ func (c *Client) Push(ctx context.Context, view View) (schemas.Digest, error) {
 	return stored, nil
 }
 
-func (c *Client) store(ctx context.Context, contentType media.Type, body []byte, query url.Values) (schemas.Digest, error) {
+func (c *Client) store(ctx context.Context, as media.Choice, body []byte, query url.Values) (schemas.Digest, error) {
 	var answer struct {
 		Digest *schemas.Digest `json:"digest"`
 	}
-	err := c.call(ctx, request{path: "views", query: query, body: body, header: http.Header{"Content-Type": {string(contentType)}}}, &answer)
+	err := c.call(ctx, request{path: "views", query: query, body: body, header: http.Header{"Content-Type": {as.String()}}}, &answer)
 	if err != nil {
 		return schemas.Digest{}, err
 	}
@@ -67,7 +67,7 @@ func (c *Client) Pull(ctx context.Context, digest schemas.Digest, base *View) (V
 }
 
 // acceptViews leaves JSON to a server that has no version in common with us.
-const acceptViews = string(media.Binary) + ", " + string(media.JSON) + "; q=0.5"
+var acceptViews = media.Binary.Readable() + ", " + string(media.JSON) + "; q=0.5"
 
 func (c *Client) fetch(ctx context.Context, r request, want replay.Options, base *View) (View, error) {
 	want.Limits = c.limits

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
 )
 
@@ -61,7 +62,7 @@ func count(format string, args ...any) schema {
 func (s *Server) addTools() {
 	addTool(s, "search", searchDescription, s.search, map[string]schema{
 		"query": text("A name such as Client.Do, or words that the code or its comments would use."),
-		"limit": count("The most matches: %d by default, at most %d.", defaultMatches, maxMatches),
+		"limit": count("The most matches: %d by default, at most %d.", workspace.DefaultMatches, maxMatches),
 	}, "query")
 
 	var names []string
@@ -69,10 +70,10 @@ func (s *Server) addTools() {
 		names = append(names, string(profile))
 	}
 	against := "For candidate-diff: the revision of an earlier result, to see what has changed since."
-	if len(s.sources) > 1 {
+	if len(s.opts.Sources) > 1 {
 		against += " Or the name of another source."
 	}
-	if s.against != nil {
+	if s.opts.Against != nil {
 		against += " Leave it out to compare with the baseline that this server was started with."
 	}
 	// The legend is here too because some clients never show a server's instructions.
@@ -97,7 +98,7 @@ func (s *Server) addTools() {
 // addTool checks arguments itself, so that a refusal has a code and says what to do.
 func addTool[Args any](s *Server, name, description string, do func(context.Context, Args) ([]string, error), arguments map[string]schema, required ...string) {
 	arguments["revision"] = text("Optional: the revision of an earlier result. The call is refused if the source has changed since.")
-	if len(s.sources) > 1 {
+	if len(s.opts.Sources) > 1 {
 		arguments["source"], required = text("The source to read.", s.sourceNames()...), append(required, "source")
 	}
 	s.protocol.AddTool(&sdk.Tool{

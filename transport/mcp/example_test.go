@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/transport/mcp"
 )
 
@@ -16,8 +17,7 @@ func ExampleServer_Handler() {
 	shop := func(context.Context) (*graph.Graph, error) {
 		return graph.New([]graph.Origin{{Producer: "example/1"}}, []graph.Node{{ID: "shop.Take", Name: "Take", Kind: graph.Function}})
 	}
-	tools := mcp.New(mcp.Options{Sources: map[string]mcp.Loader{"shop": shop}})
-	defer tools.Close()
+	tools := mcp.New(mcp.Options{Sources: map[string]*workspace.Workspace{"shop": workspace.New(shop)}})
 
 	// An agent's call. For an agent on stdio, use tools.Serve(ctx, os.Stdin, os.Stdout).
 	const call = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "search", "arguments": {"query": "Take"}}}`

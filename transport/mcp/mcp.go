@@ -13,23 +13,19 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
-	"github.com/pith/pith/transport/cache"
 )
-
-// Loader returns the graph of a source as it is now. It runs for each call of a
-// tool, never twice at once, so it should cache what has not changed.
-type Loader func(context.Context) (*graph.Graph, error)
 
 // Options says what a [Server] serves.
 type Options struct {
 	// Sources are all that the tools can read, by name. If there are several, a call names one.
-	Sources map[string]Loader
+	// The caller closes them.
+	Sources map[string]*workspace.Workspace
 	// Against, if not nil, is the older side of a candidate-diff whose call names none.
-	Against Loader
-	// Cache, if not nil, lets the servers that share it resolve handles in each other's results.
-	Cache *cache.Cache
+	Against *workspace.Workspace
+	// Texts keeps the results, for resolve. If it is nil, they are kept in memory.
+	Texts *workspace.Texts
 	// Tokenizer counts budgets: o200k_base if empty.
 	Tokenizer string
 	Limits    schemas.Limits
@@ -41,22 +37,14 @@ type Options struct {
 type Server struct {
 	opts     Options
 	protocol *sdk.Server
-	sources  map[string]*source
-	against  *source
-	texts    *texts
-	stop     context.CancelFunc
 }
 
 // New returns a server, which reads no source until it is served or called.
 func New(opts Options) *Server {
-	life, stop := context.WithCancel(context.Background())
-	s := &Server{opts: opts, sources: map[string]*source{}, texts: newTexts(opts.Cache, keptBytes), stop: stop}
-	for name, load := range opts.Sources {
-		s.sources[name] = &source{life: life, load: load}
+	if opts.Texts == nil {
+		opts.Texts = workspace.NewTexts(nil)
 	}
-	if opts.Against != nil {
-		s.against = &source{life: life, load: opts.Against}
-	}
+	s := &Server{opts: opts}
 	s.protocol = sdk.NewServer(&sdk.Implementation{Name: "pith", Version: opts.Version}, &sdk.ServerOptions{
 		Instructions: instructions + schemas.Legend(),
 		// The tools never change, so a client need not hold a stream open for that news.
@@ -66,14 +54,11 @@ func New(opts Options) *Server {
 	return s
 }
 
-// Close ends the loads that are under way. Later calls of a tool that read a source fail.
-func (s *Server) Close() { s.stop() }
-
 // Serve answers one client in lines of JSON until in ends or ctx does. It reads
 // the sources in the background, so a slow one does not hold up the handshake.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	for _, source := range s.sources {
-		source.refresh()
+	for _, source := range s.opts.Sources {
+		source.Prefetch()
 	}
 	err := s.protocol.Run(ctx, newLines(in, out))
 	if errors.Is(err, io.EOF) {
@@ -110,7 +95,7 @@ func (s *Server) Handler() http.Handler {
 	})
 }
 
-// unpanicked keeps a bug from ending the process: tools and loads run on goroutines that net/http does not guard.
+// unpanicked keeps a bug from ending the process: tools run on goroutines that net/http does not guard.
 func unpanicked[T any](do func() (T, error)) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

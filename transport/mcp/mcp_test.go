@@ -15,13 +15,14 @@ import (
 
 	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
 )
 
 // shop has as many functions as size says when it is loaded.
-func shop(size *atomic.Int32) Loader {
+func shop(size *atomic.Int32) workspace.Loader {
 	return func(context.Context) (*graph.Graph, error) {
 		var nodes []graph.Node
 		for i := range size.Load() {
@@ -40,7 +41,9 @@ func sized(n int32) *atomic.Int32 {
 	return size
 }
 
-func only(load Loader) Options { return Options{Sources: map[string]Loader{"main": load}} }
+func only(load workspace.Loader) Options {
+	return Options{Sources: map[string]*workspace.Workspace{"main": workspace.New(load)}}
+}
 
 type client struct {
 	*sdk.ClientSession
@@ -58,7 +61,6 @@ func connect(t *testing.T, transport sdk.Transport) client {
 
 func overPipes(t *testing.T, opts Options) client {
 	server := New(opts)
-	t.Cleanup(server.Close)
 	in, requests := io.Pipe()
 	results, out := io.Pipe()
 	go func() { out.CloseWithError(server.Serve(context.Background(), in, out)) }()
@@ -190,7 +192,7 @@ func TestEditsAreFollowed(t *testing.T) {
 	if diff.revision != first.revision+".."+now.revision || !strings.Contains(diff.view, `"added":[{"id":"example.com/shop/stock.Take20"`) {
 		t.Errorf("the diff is %s", diff.view)
 	}
-	for range keptRevisions {
+	for range 8 {
 		size.Add(1)
 		c.ok("search", `{"query":"items"}`)
 	}
@@ -199,7 +201,8 @@ func TestEditsAreFollowed(t *testing.T) {
 }
 
 func TestNamedSourcesAndBaseline(t *testing.T) {
-	c := overHTTP(t, Options{Sources: map[string]Loader{"old": shop(sized(2)), "new": shop(sized(3))}, Against: shop(sized(4))})
+	of := func(size int32) *workspace.Workspace { return workspace.New(shop(sized(size))) }
+	c := overHTTP(t, Options{Sources: map[string]*workspace.Workspace{"old": of(2), "new": of(3)}, Against: of(4)})
 	c.refused(`one of \["new" "old"\]`, "search", `{"query":"items"}`)
 	if view := c.project(`{"source":"new","against":"old"}`).view; !strings.Contains(view, `"added":[{"id":"example.com/shop/stock.Take2"`) {
 		t.Error(view)
@@ -249,22 +252,14 @@ func TestServersThatShareACacheResolveEachOthersHandles(t *testing.T) {
 	defer shared.Close()
 	opts := only(shop(sized(20)))
 	apart := overHTTP(t, opts)
-	opts.Cache = shared
-	one, other := overHTTP(t, opts), overHTTP(t, opts)
+	opts.Texts = workspace.NewTexts(shared)
+	one := overHTTP(t, opts)
+	opts.Texts = workspace.NewTexts(shared)
+	other := overHTTP(t, opts)
 	arguments := fmt.Sprintf(`{"handle":"$a","text_id":%q}`, one.project(`{"profile":"api-surface"}`).id)
 	if got, want := other.ok("resolve", "%s", arguments)[0], one.ok("resolve", "%s", arguments)[0]; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	apart.refused(`\[unknown-text\]`, "resolve", "%s", arguments)
 	other.refused(`\[unknown-text\]`, "resolve", `{"handle":"$a","text_id":"../x"}`)
-}
-
-func TestTextsForgetTheLeastRecentlyUsed(t *testing.T) {
-	kept, ctx := newTexts(nil, 2), t.Context()
-	a, b := kept.put(ctx, []byte{'a'}), kept.put(ctx, []byte{'b'})
-	kept.get(ctx, a)
-	c := kept.put(ctx, []byte{'c'})
-	if got := fmt.Sprintf("%s,%s,%s", kept.get(ctx, a), kept.get(ctx, b), kept.get(ctx, c)); got != "a,,c" {
-		t.Errorf("kept %s", got)
-	}
 }

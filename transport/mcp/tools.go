@@ -5,17 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/pith/pith"
-	"github.com/pith/pith/codec"
 	"github.com/pith/pith/codec/tokens"
-	"github.com/pith/pith/graph"
 	"github.com/pith/pith/internal/table"
 	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
@@ -25,26 +20,10 @@ const (
 	// maxBudget leaves room under clients' 25,000 for a tokenizer that counts more.
 	maxBudget = 20000
 	// noteTokens is the most that the text_id line costs: a token for each digit, and its label.
-	noteTokens = textIDDigits + 8
+	noteTokens = workspace.TextIDDigits + 8
 
-	defaultMatches = 20
-	maxMatches     = 200
+	maxMatches = 200
 )
-
-// sourceArgs are taken by every tool.
-type sourceArgs struct {
-	Source   string `json:"source"`
-	Revision string `json:"revision"`
-}
-
-func (s *Server) read(ctx context.Context, args sourceArgs) (*source, *graph.Graph, error) {
-	from, err := s.source(args.Source)
-	if err != nil {
-		return nil, nil, err
-	}
-	g, err := from.current(ctx, args.Revision)
-	return from, g, err
-}
 
 func (s *Server) counter() (*tokens.Counter, error) {
 	return tokens.Load(cmp.Or(s.opts.Tokenizer, tokens.Default))
@@ -65,16 +44,16 @@ func (s *Server) search(ctx context.Context, args searchArgs) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	_, g, err := s.read(ctx, args.sourceArgs)
+	now, err := s.read(ctx, args.sourceArgs)
 	if err != nil {
 		return nil, err
 	}
-	matches, total, err := profiles.Search(g, args.Query, min(cmp.Or(args.Limit, defaultMatches), maxMatches))
+	found, err := now.Search(args.Query, min(args.Limit, maxMatches))
 	if err != nil {
 		return nil, advise(err)
 	}
 	lines, room := []string{""}, maxBudget-2*noteTokens
-	for _, m := range matches {
+	for _, m := range found.Matches {
 		cells := []string{m.ID, string(m.Kind), m.At, fmt.Sprintf("%.300s", m.Summary)}
 		for i, cell := range cells {
 			if cell != "" {
@@ -87,7 +66,7 @@ func (s *Server) search(ctx context.Context, args searchArgs) ([]string, error) 
 		}
 		lines = append(lines, line)
 	}
-	lines[0] = fmt.Sprintf("revision=%s shown=%d matches=%d", g.Revision, len(lines)-1, total)
+	lines[0] = fmt.Sprintf("revision=%s shown=%d matches=%d", found.Revision, len(lines)-1, found.Total)
 	return []string{strings.Join(lines, "\n")}, nil
 }
 
@@ -108,29 +87,30 @@ func (s *Server) project(ctx context.Context, args projectArgs) ([]string, error
 	if args.Budget < 0 {
 		return nil, schemas.Errorf(schemas.CodeBadQuery, "the budget is negative; give 1 to %d tokens, or leave it out", maxBudget)
 	}
-	from, g, err := s.read(ctx, args.sourceArgs)
+	now, err := s.read(ctx, args.sourceArgs)
 	if err != nil {
 		return nil, err
 	}
-	opts := profiles.Options{NoLegend: true}
+	budget := min(cmp.Or(args.Budget, defaultBudget), maxBudget)
+	request := workspace.Request{
+		Query: profiles.Query{
+			Profile: args.Profile, Roots: args.Roots, Goal: args.Goal,
+			Budget: max(budget-noteTokens, 1), Tokenizer: s.opts.Tokenizer,
+			Direction: args.Direction, Depth: args.Depth, MaxNodes: args.MaxNodes, FullDocs: args.FullDocs,
+		},
+		Form: workspace.Form{NoLegend: true, Limits: s.opts.Limits},
+	}
 	if args.Against != "" || args.Profile == profiles.CandidateDiff {
-		if opts.Against, err = s.older(ctx, from, args.Against); err != nil {
+		if request.Against, err = s.older(ctx, args.Source, args.Against); err != nil {
 			return nil, err
 		}
 	}
-	budget := min(cmp.Or(args.Budget, defaultBudget), maxBudget)
-	view, err := profiles.Project(g, profiles.Query{
-		Profile: args.Profile, Roots: args.Roots, Goal: args.Goal, Budget: max(budget-noteTokens, 1), Tokenizer: s.opts.Tokenizer,
-		Direction: args.Direction, Depth: args.Depth, MaxNodes: args.MaxNodes, FullDocs: args.FullDocs,
-	}, opts)
+	result, err := now.Project(request)
 	if err != nil {
 		return nil, advise(err)
 	}
-	result, err := pith.Encode(view.JSON, codec.Options{Binding: view.Binding, Limits: s.opts.Limits, NoLegend: true})
-	if err != nil {
-		return nil, err
-	}
-	return []string{string(result.Projection), "text_id=" + s.texts.put(ctx, result.Projection)}, nil
+	id := s.opts.Texts.Keep(ctx, result.Projection, result.Header)
+	return []string{string(result.Projection), "text_id=" + id[:workspace.TextIDDigits]}, nil
 }
 
 // advise adds what to do with these tools to a refusal of package profiles.
@@ -145,13 +125,12 @@ func advise(err error) error {
 	case schemas.CodeNoMatch:
 		return schemas.Errorf(refusal.Code, "%s; try other words, or call project with the profile api-surface to see what there is", refusal.Cause)
 	case schemas.CodeBudgetTooSmall:
-		// The cause ends with the least budget for the projection alone.
 		const otherwise = "ask for less: fewer or smaller roots, a goal, or the profile api-surface or agent-context"
-		least, err := strconv.Atoi(refusal.Cause[strings.LastIndexByte(refusal.Cause, ' ')+1:])
-		if err != nil || least+noteTokens > maxBudget {
+		least := refusal.LeastBudget + noteTokens
+		if least > maxBudget {
 			return schemas.Errorf(refusal.Code, "the result does not fit in the largest budget, %d tokens; %s", maxBudget, otherwise)
 		}
-		return schemas.Errorf(refusal.Code, "the budget is too small; the least that works is %d. Or %s", least+noteTokens, otherwise)
+		return schemas.Errorf(refusal.Code, "the budget is too small; the least that works is %d. Or %s", least, otherwise)
 	default:
 		return err
 	}
@@ -167,8 +146,8 @@ func (s *Server) resolve(ctx context.Context, args resolveArgs) ([]string, error
 	if args.TextID == "" {
 		return nil, schemas.Errorf(schemas.CodeUnknownText, "a handle means something only in the result that showed it; give the text_id that followed that result")
 	}
-	shown := s.texts.get(ctx, args.TextID)
-	if shown == nil {
+	shown, err := s.opts.Texts.Find(ctx, args.TextID, "", s.opts.Limits)
+	if err != nil {
 		return nil, schemas.Errorf(schemas.CodeUnknownText, "this server holds no text %.80q; give the text_id that followed the result, not the digest in its header, "+
 			"or call project again and use the handles and the text_id of the new result", args.TextID)
 	}
@@ -178,22 +157,20 @@ func (s *Server) resolve(ctx context.Context, args resolveArgs) ([]string, error
 		return nil, err
 	}
 	if args.Revision != "" {
-		if _, _, err := s.read(ctx, args.sourceArgs); err != nil {
+		now, err := s.read(ctx, args.sourceArgs)
+		if err != nil {
 			return nil, err
 		}
-		if newer(args.Revision) != newer(header.Revision) {
+		if !now.Has(header.Revision) {
 			return nil, schemas.Errorf(schemas.CodeStaleRevision, "that text is of revision %s, not %.80q; call project again, and use the handles and the text_id of the new result", header.Revision, args.Revision)
 		}
 	}
 	// A suffix may repeat a long entry many times.
 	opts.Limits.ViewBytes = header.Size + maxArgumentBytes
 	opts.Digest, opts.Revision = header.Digest.String(), &header.Revision
-	value, err := replay.Resolve(shown, args.Handle, opts)
+	value, err := workspace.Resolve(shown, args.Handle, opts)
 	if err != nil {
 		return nil, err
-	}
-	if plain, err := jsontext.AppendUnquote(nil, value); err == nil {
-		value = plain
 	}
 	counter, err := s.counter()
 	if err != nil {

@@ -206,7 +206,7 @@ func TestOnlyThoseWhoAskSeeAProjection(t *testing.T) {
 					t.Errorf("%s: %v, %v", accept, got.Header, err)
 				}
 			}
-			for _, accept := range []string{"", "*/*", "application/*", binary + ";q=0, */*", binary + ";q=0.5, */*", "application/vnd.pith;version=2"} {
+			for _, accept := range []string{"", "*/*", "application/*", binary + ";q=0, */*", binary + ";q=0.5, */*", "application/vnd.pith;version=9"} {
 				wantSameButVary(t, call(t, nil, s.method, wrapped, "Accept", accept), call(t, nil, s.method, bare, "Accept", accept))
 			}
 			wantSameButVary(t, call(t, Transport(nil), s.method, wrapped), call(t, nil, s.method, bare))

@@ -37,7 +37,7 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	asking := *req
 	asking.Header = req.Header.Clone()
 	// Ours goes last, for servers that read only the first.
-	asking.Header.Set("Accept", strings.Join(accept, ", ")+", "+string(media.Binary))
+	asking.Header.Set("Accept", strings.Join(accept, ", ")+", "+media.Binary.Readable())
 	resp, err := t.next.RoundTrip(&asking)
 	if err != nil {
 		return nil, err

@@ -81,7 +81,7 @@ func TestOnlyAGetIsRepeatedAsJSON(t *testing.T) {
 	for name, h := range map[string]http.Handler{
 		"too large":     Handler(whole),
 		"not accepted":  ifAsked(answer(406, "")),
-		"other version": ifAsked(answer(200, "?", "Content-Type", "application/vnd.pith; version=2", media.HeaderDigest, "")),
+		"other version": ifAsked(answer(200, "?", "Content-Type", "application/vnd.pith; version=9", media.HeaderDigest, "")),
 	} {
 		url := serve(t, h)
 		if got, want := call(t, small, "", url), call(t, nil, "", url); !reflect.DeepEqual(got, want) {

@@ -149,7 +149,12 @@ func (w *writer) finish() {
 	if held == nil || hasTrailers(h) || held.length > len(held.body) || !w.wish.only && len(held.body) <= headerCost {
 		return
 	}
-	result, err := pith.Encode(held.body, codec.Options{Encoding: schemas.Binary, Limits: w.limits})
+	as, err := media.Negotiate(w.wish.accept, media.Binary)
+	if err != nil {
+		return
+	}
+	opts := codec.Options{Encoding: schemas.Binary, Limits: w.limits, MaxVersion: as.MaxVersion}
+	result, err := pith.Encode(held.body, opts)
 	if err != nil || !w.wish.only && len(result.Projection)+headerCost >= len(held.body) {
 		return
 	}
@@ -164,7 +169,7 @@ func (w *writer) finish() {
 	if marked, ok := markTag(h.Get("Etag")); ok {
 		h.Set("Etag", marked)
 	}
-	h.Set("Content-Type", string(media.Binary))
+	h.Set("Content-Type", as.String())
 	h.Set("Content-Length", strconv.Itoa(len(result.Projection)))
 	h.Set(media.HeaderDigest, result.Header.Digest.String())
 	w.next.WriteHeader(held.status)

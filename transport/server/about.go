@@ -12,7 +12,7 @@ import (
 
 type capabilities struct {
 	Versions   []int              `json:"versions"`
-	MediaTypes []media.Type       `json:"media_types"`
+	MediaTypes []string           `json:"media_types"`
 	Offers     []transport.Offer  `json:"offers"`
 	Profiles   []profiles.Profile `json:"profiles"`
 	Tokenizers []string           `json:"tokenizers"`
@@ -32,16 +32,22 @@ func (x *exchange) capabilities() error {
 		return err
 	}
 	c := capabilities{
-		Versions:   []int{schemas.Version},
-		MediaTypes: []media.Type{media.JSON, media.Text, media.Binary},
+		MediaTypes: contentTypes(media.JSON, media.Text, media.Binary),
 		Profiles:   profiles.All(),
 		Tokenizers: tokens.Names(),
 		Sources:    x.sourceNames(),
 		Limits:     limits{x.limits.ViewBytes, x.projectionBytes(), x.limits.Depth, x.limits.FieldBytes},
 	}
+	newest := max(schemas.Text.NewestWritten(), schemas.Binary.NewestWritten())
+	for version := schemas.FirstVersion; version <= newest; version++ {
+		c.Versions = append(c.Versions, version)
+	}
 	for _, profile := range append([]profiles.Profile{""}, c.Profiles...) {
 		for _, encoding := range []schemas.Encoding{schemas.Binary, schemas.Text} {
-			c.Offers = append(c.Offers, transport.Offer{Version: schemas.Version, Encoding: encoding, Profile: string(profile)})
+			for _, offer := range transport.Offers(encoding, encoding.NewestWritten()) {
+				offer.Profile = string(profile)
+				c.Offers = append(c.Offers, offer)
+			}
 		}
 	}
 	return sendJSON(x, http.StatusOK, c)

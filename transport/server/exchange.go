@@ -160,14 +160,14 @@ func sendJSON[T any](x *exchange, status int, value T) error {
 
 // sendView answers with a view or a projection. A projection's tag is a hash of
 // its bytes, since another release may encode the same view differently.
-func (x *exchange) sendView(as media.Type, digest schemas.Digest, entry cache.Entry) {
+func (x *exchange) sendView(as media.Choice, digest schemas.Digest, entry cache.Entry) {
 	header := x.Header()
 	media.SetIdentity(header, digest, entry.Binding)
 	tag := header.Get(media.HeaderDigest)
-	if as != media.JSON {
+	if as.Type != media.JSON {
 		tag = hex.EncodeToString(entry.Hash[:])
 	}
-	if as == media.Text {
+	if as.Type == media.Text {
 		header[headerText] = []string{tag}
 	}
 	tag = `"` + tag + `"`
@@ -181,5 +181,5 @@ func (x *exchange) sendView(as media.Type, digest schemas.Digest, entry cache.En
 			}
 		}
 	}
-	x.send(http.StatusOK, string(as), entry.Body)
+	x.send(http.StatusOK, as.String(), entry.Body)
 }

@@ -147,6 +147,8 @@ func records(seed, count int) []byte {
 
 func encoded(tb testing.TB, view []byte, opts codec.Options) []byte {
 	tb.Helper()
+	// The tests' requests name no version, unless they say so.
+	opts.MaxVersion = cmp.Or(opts.MaxVersion, schemas.FirstVersion)
 	projection, err := codec.Encode(view, opts)
 	must(tb, err)
 	return projection

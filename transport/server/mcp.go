@@ -1,10 +1,8 @@
 package server
 
 import (
-	"context"
 	"runtime/debug"
 
-	"github.com/pith/pith/graph"
 	"github.com/pith/pith/transport/mcp"
 )
 
@@ -15,17 +13,9 @@ const (
 
 // mountMCP serves the tools for agents under the same guards and bounds as every other route.
 func (s *service) mountMCP() {
-	opts := mcp.Options{Sources: map[string]mcp.Loader{}, Cache: s.cache, Limits: s.limits}
+	opts := mcp.Options{Sources: s.sources, Texts: s.texts, Limits: s.limits}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		opts.Version = info.Main.Version
-	}
-	for name, source := range s.sources {
-		// Not source.current, which would wait for a worker while its request holds one.
-		opts.Sources[name] = func(ctx context.Context) (*graph.Graph, error) {
-			ctx, cancel := context.WithTimeout(ctx, maxLoadTime)
-			defer cancel()
-			return source.read(ctx)
-		}
 	}
 	s.delegate(mcpPath, mcp.New(opts).Handler(), mcpBodyBytes)
 }

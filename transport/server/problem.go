@@ -18,7 +18,7 @@ type problem struct {
 	Line   int          `json:"line,omitempty"`
 	Column int          `json:"column,omitempty"`
 	Offset *int         `json:"offset,omitempty"`
-	Offers []media.Type `json:"offers,omitempty"`
+	Offers []string     `json:"offers,omitempty"`
 }
 
 // withStatus is a refusal whose code has another status elsewhere.
@@ -69,7 +69,7 @@ func (x *exchange) refuse(err error) {
 	}
 	p.Status = statusOf(p.Code)
 	if own, ok := errors.AsType[withStatus](err); ok {
-		p.Status, p.Offers = own.status, own.offers
+		p.Status, p.Offers = own.status, contentTypes(own.offers...)
 	}
 	p.Title = http.StatusText(p.Status)
 	header := x.Header()
@@ -82,11 +82,20 @@ func (x *exchange) refuse(err error) {
 }
 
 // negotiate chooses the type of the response. The first offer is the default.
-func (x *exchange) negotiate(offers ...media.Type) (media.Type, error) {
+func (x *exchange) negotiate(offers ...media.Type) (media.Choice, error) {
 	x.Header()["Vary"] = []string{"Accept, " + media.HeaderBase}
 	as, err := media.Negotiate(x.request.Header["Accept"], offers...)
 	if err != nil {
 		return as, withStatus{err, http.StatusNotAcceptable, offers}
 	}
 	return as, nil
+}
+
+// contentTypes names every version of types that the server writes.
+func contentTypes(types ...media.Type) []string {
+	var names []string
+	for _, choice := range media.Writable(types...) {
+		names = append(names, choice.String())
+	}
+	return names
 }

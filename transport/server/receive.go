@@ -1,7 +1,6 @@
 package server
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -144,17 +143,4 @@ func expect(digest schemas.Digest, expected string) error {
 		return schemas.Errorf(schemas.CodeWrongDigest, "the digest is %s, not %s", digest, digits)
 	}
 	return nil
-}
-
-// formOf names a projection among those of one view.
-func formOf(as media.Type, legend bool, base *view) string {
-	switch {
-	case as == media.JSON:
-		return ""
-	case as == media.Text && !legend:
-		return "text without legend"
-	case as == media.Binary && base != nil:
-		return fmt.Sprint("delta from ", base.digest)
-	}
-	return string(as.Encoding())
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
-	"github.com/pith/pith/transport/cache"
 	"github.com/pith/pith/transport/internal/media"
 )
 
@@ -19,7 +18,7 @@ func (x *exchange) resolvePosted() error {
 	if err != nil {
 		return err
 	}
-	return x.resolveIn(u.body)
+	return x.resolveIn(func() ([]byte, error) { return u.body, nil })
 }
 
 func (x *exchange) resolveNamed() error {
@@ -30,11 +29,7 @@ func (x *exchange) resolveNamed() error {
 	if err != nil || len(hash) != sha256.Size {
 		return schemas.Errorf(schemas.CodeBadRequest, "a handle means something only in the text that showed it: give that text's %s header as text, or post the text", headerText)
 	}
-	text, err := x.findText([sha256.Size]byte(hash))
-	if err != nil {
-		return err
-	}
-	return x.resolveIn(text)
+	return x.resolveIn(func() ([]byte, error) { return x.findText(hex.EncodeToString(hash)) })
 }
 
 func (x *exchange) checkResolve() error {
@@ -48,35 +43,28 @@ func (x *exchange) checkResolve() error {
 	return err
 }
 
-// findText never encodes: only bytes with the very hash will do.
-func (x *exchange) findText(hash [sha256.Size]byte) ([]byte, error) {
-	unknown := schemas.Errorf(schemas.CodeUnknownText, "the cache has no text %x of the view %.80s; post the text itself", hash, x.query.Get("digest"))
-	digest, err := x.cache.Complete(x.request.Context(), x.query.Get("digest"))
-	if schemas.CodeOf(err) == schemas.CodeUnknownView {
-		return nil, schemas.Errorf(schemas.CodeUnknownText, "no stored view starts with these 32 digits; give all 64, or post the text itself")
+func (x *exchange) findText(id string) ([]byte, error) {
+	digest := x.query.Get("digest")
+	text, err := x.texts.Find(x.request.Context(), id, digest, x.limits)
+	if schemas.CodeOf(err) == schemas.CodeUnknownText {
+		return nil, schemas.Errorf(schemas.CodeUnknownText,
+			"the cache has no text %s of the view %.80s; post the text itself", id, digest)
 	}
-	if err != nil {
-		return nil, err
-	}
-	for _, form := range []string{hex.EncodeToString(hash[:]), formOf(media.Text, true, nil), formOf(media.Text, false, nil)} {
-		entry, err := x.cached(cache.Key{Digest: digest, Form: form}, nil)
-		if err == nil && entry.Hash == hash {
-			return entry.Body, nil
-		}
-		if err != nil && schemas.CodeOf(err) != schemas.CodeUnknownView {
-			return nil, err
-		}
-	}
-	return nil, unknown
+	return text, err
 }
 
-func (x *exchange) resolveIn(text []byte) error {
+// resolveIn calls read on a worker.
+func (x *exchange) resolveIn(read func() ([]byte, error)) error {
 	opts, err := x.expectations()
 	if err != nil {
 		return err
 	}
 	var value []byte
-	err = x.work(func() (err error) {
+	err = x.work(func() error {
+		text, err := read()
+		if err != nil {
+			return err
+		}
 		if value, err = replay.Resolve(text, x.query.Get("handle"), opts); err != nil {
 			return err
 		}

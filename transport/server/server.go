@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/pith/pith/graph/load"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
 )
@@ -45,7 +46,8 @@ const defaultViewBytes = 16 << 20
 
 type service struct {
 	cache     *cache.Cache
-	sources   map[string]*source
+	sources   map[string]*workspace.Workspace
+	texts     *workspace.Texts
 	tokenHash *[sha256.Size]byte
 	limits    schemas.Limits
 	timeout   time.Duration
@@ -68,6 +70,7 @@ func New(opts Options) (http.Handler, error) {
 	}
 	s := &service{
 		cache:   opts.Cache,
+		texts:   workspace.NewTexts(opts.Cache),
 		limits:  opts.Limits.Effective(),
 		timeout: cmp.Or(max(opts.Timeout, 0), time.Minute),
 		log:     cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),

@@ -3,17 +3,18 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
-	"github.com/pith/pith/graph"
+	"github.com/pith/pith"
 	"github.com/pith/pith/graph/load"
 	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
 	"github.com/pith/pith/transport/internal/media"
@@ -21,60 +22,21 @@ import (
 
 const (
 	maxLoadTime    = 5 * time.Minute
-	defaultMatches = 20
 	nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 )
 
-// source is read anew for every request, so it follows edits. Requests share a
-// reading only if it began after they arrived: an earlier one may miss their edit.
-type source struct {
-	read  func(context.Context) (*graph.Graph, error)
-	begun atomic.Int64
-
-	turn  chan struct{} // guards the rest
-	graph *graph.Graph
-	err   error
-}
-
-func newSource(read func(context.Context) (*graph.Graph, error)) *source {
-	return &source{read: read, turn: make(chan struct{}, 1)}
-}
-
-func (s *source) current(ctx context.Context, w *workers) (*graph.Graph, error) {
-	arrived := s.begun.Load()
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, schemas.Errorf(schemas.CodeBusy, "the source is still being read; try again")
-	}
-	if s.begun.Load() > arrived {
-		return s.graph, s.err
-	}
-	if err := w.take(ctx); err != nil {
-		return nil, err
-	}
-	defer w.giveBack()
-	// Others wait for this reading, so it outlives its own request.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxLoadTime)
-	defer cancel()
-	s.begun.Add(1)
-	s.graph, s.err = s.read(ctx)
-	return s.graph, s.err
-}
-
 func (s *service) openSources(ctx context.Context, named map[string][]string, opts load.Options) error {
-	s.sources = map[string]*source{}
+	s.sources = map[string]*workspace.Workspace{}
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		paths := slices.Clone(named[name])
+		paths := named[name]
 		if name == "" || name[0] == '.' || strings.Trim(name, nameCharacters) != "" {
 			return schemas.Errorf(schemas.CodeBadSource, "%q cannot name a source: use letters, digits, _, - and, after the first, dots", name)
 		}
 		if len(paths) == 0 || slices.Contains(paths, "-") || slices.Contains(paths, "") {
 			return schemas.Errorf(schemas.CodeBadSource, "the source %s needs files, folders or Go patterns, which can be read again", name)
 		}
-		s.sources[name] = newSource(func(ctx context.Context) (*graph.Graph, error) { return load.Load(ctx, paths, opts) })
-		if _, err := s.sources[name].current(ctx, s.workers); err != nil {
+		s.sources[name] = workspace.Open(paths, workspace.Options{Load: opts, Timeout: maxLoadTime})
+		if _, err := s.sources[name].Current(ctx); err != nil {
 			return fmt.Errorf("source %s: %w", name, err)
 		}
 	}
@@ -85,21 +47,34 @@ func (s *service) sourceNames() []string {
 	return append([]string{}, slices.Sorted(maps.Keys(s.sources))...)
 }
 
-func (x *exchange) graphOf(name string) (*graph.Graph, error) {
+// current waits without a worker: a source is read once at a time, however many ask for it.
+func (x *exchange) current(name string) (now workspace.Snapshot, err error) {
 	source, ok := x.sources[name]
 	if !ok {
-		return nil, schemas.Errorf(schemas.CodeUnknownSource, "this server has no source %.80q; it has %q", name, x.sourceNames())
+		return now, schemas.Errorf(schemas.CodeUnknownSource,
+			"this server has no source %.80q; it has %q", name, x.sourceNames())
 	}
 	ctx, cancel := context.WithTimeout(x.request.Context(), x.timeout)
 	defer cancel()
-	g, err := source.current(ctx, x.workers)
-	if code := schemas.CodeOf(err); err != nil && code != schemas.CodeBusy {
-		// Whatever the code, the fault is not the request's.
-		cause := strings.TrimSuffix(err.Error(), " ["+string(code)+"]")
-		err = schemas.Errorf(cmp.Or(code, schemas.CodeBadSource), "the source %s cannot be read: %s", name, cause)
-		return nil, withStatus{error: err, status: http.StatusInternalServerError}
+	now, err = source.Current(ctx)
+	switch {
+	case err == nil:
+		return now, nil
+	case ctx.Err() != nil:
+		return now, schemas.Errorf(schemas.CodeBusy, "the source is still being read; try again")
 	}
-	return g, err
+	// Whatever the code, the fault is not the request's.
+	return now, withStatus{error: unreadable(name, err), status: http.StatusInternalServerError}
+}
+
+// unreadable keeps the code and the position of a source's fault, and names the file that they concern.
+func unreadable(name string, err error) error {
+	fault := schemas.Error{Code: schemas.CodeBadSource, Cause: err.Error(), Offset: schemas.NoOffset}
+	if refusal, ok := errors.AsType[*schemas.Error](err); ok {
+		fault = *refusal
+	}
+	fault.Cause = fmt.Sprintf("the source %s cannot be read: %s", name, fault.Cause)
+	return &fault
 }
 
 func (x *exchange) selection() (q profiles.Query, err error) {
@@ -121,49 +96,41 @@ func (x *exchange) project() error {
 	if err != nil {
 		return err
 	}
-	w, err := x.wish(media.Text, media.JSON, media.Binary)
+	want, err := x.wanted(media.Text, media.JSON, media.Binary)
 	if err != nil {
 		return err
 	}
-	opts := profiles.Options{Encoding: cmp.Or(w.as.Encoding(), profiles.JSON), NoLegend: !w.legend}
-	g, err := x.graphOf(x.request.PathValue("name"))
+	request := workspace.Request{Query: q, Form: want.form(x.limits)}
+	now, err := x.current(x.request.PathValue("name"))
 	if against := x.query.Get("against"); err == nil && against != "" {
-		opts.Against, err = x.graphOf(against)
+		request.Against, err = x.current(against)
 	}
 	if err != nil {
 		return err
 	}
-	var v view
+	var result pith.Result
 	var entry cache.Entry
-	err = x.work(func() error {
-		selected, err := profiles.Project(g, q, opts)
-		if err != nil {
+	err = x.work(func() (err error) {
+		if result, err = now.Project(request); err != nil {
 			return err
 		}
-		if len(selected.JSON) > x.limits.ViewBytes {
-			return x.tooLarge("the selected view", x.limits.ViewBytes)
+		if want.as.Type != media.JSON {
+			if err := x.claim(cap(result.View)); err != nil {
+				return err
+			}
 		}
-		if err := x.claim(cap(selected.JSON)); err != nil {
-			return err
-		}
-		v = view{selected.JSON, selected.Binding, schemas.Sum(selected.Binding, selected.JSON)}
-		entry, err = x.represent(v, w)
+		entry, err = x.entryOf(result)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if x.keep(cache.Key{Digest: v.digest}, v.binding, v.json) {
-		x.Header().Set("Content-Location", viewPath(v.digest))
+	digest := result.Header.Digest
+	if x.keep(cache.Key{Digest: digest}, entry.Binding, result.View) {
+		x.Header().Set("Content-Location", viewPath(digest))
 	}
-	x.sendFresh(w.as, v.digest, entry)
+	x.sendFresh(want.as, digest, entry)
 	return nil
-}
-
-type matches struct {
-	Revision string           `json:"revision"`
-	Total    int              `json:"total"`
-	Matches  []profiles.Match `json:"matches"`
 }
 
 func (x *exchange) search() error {
@@ -174,13 +141,13 @@ func (x *exchange) search() error {
 	if err != nil {
 		return err
 	}
-	g, err := x.graphOf(x.request.PathValue("name"))
+	now, err := x.current(x.request.PathValue("name"))
 	if err != nil {
 		return err
 	}
-	found := matches{Revision: g.Revision}
+	var found workspace.Found
 	err = x.work(func() (err error) {
-		found.Matches, found.Total, err = profiles.Search(g, x.query.Get("q"), cmp.Or(limit, defaultMatches))
+		found, err = now.Search(x.query.Get("q"), limit)
 		return err
 	})
 	if err != nil {

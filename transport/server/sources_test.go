@@ -2,17 +2,13 @@ package server
 
 import (
 	"bytes"
-	"context"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync"
 	"testing"
-	"testing/synctest"
 
 	"github.com/pith/pith/codec/tokens"
-	"github.com/pith/pith/graph"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
@@ -87,26 +83,4 @@ func TestBadSourcesAreRefusedAtTheStart(t *testing.T) {
 			t.Errorf("%q=%q gives %v", name, path, err)
 		}
 	}
-}
-
-func TestRequestsShareOnlyAReadingThatBeginsAfterThem(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		readings, finish, w := 0, make(chan struct{}), newWorkers(4)
-		s := newSource(func(context.Context) (*graph.Graph, error) {
-			readings++
-			<-finish
-			return &graph.Graph{Revision: strconv.Itoa(readings)}, nil
-		})
-		var requests sync.WaitGroup
-		for _, want := range []string{"1", "2", "2", "2"} {
-			requests.Go(func() {
-				if g, err := s.current(t.Context(), w); err != nil || g.Revision != want {
-					t.Errorf("got %v, %v; want reading %s", g, err, want)
-				}
-			})
-			synctest.Wait()
-		}
-		close(finish)
-		requests.Wait()
-	})
 }

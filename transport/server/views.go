@@ -1,51 +1,79 @@
 package server
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"net/http"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/codec"
+	"github.com/pith/pith/profiles"
+	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
 	"github.com/pith/pith/transport/internal/media"
 )
 
-// wish is the representation that a request asks for.
-type wish struct {
-	as     media.Type
+// representation is the form in which a request wants a view.
+type representation struct {
+	as     media.Choice
 	legend bool
 	base   *view
 }
 
-func (x *exchange) wish(offers ...media.Type) (w wish, err error) {
-	if w.as, err = x.negotiate(offers...); err != nil {
-		return w, err
+func (x *exchange) wanted(offers ...media.Type) (r representation, err error) {
+	if r.as, err = x.negotiate(offers...); err != nil {
+		return r, err
 	}
-	if w.legend, err = x.flag("legend", true); err != nil {
-		return w, err
+	if r.legend, err = x.flag("legend", true); err != nil {
+		return r, err
 	}
-	if w.as == media.Binary && x.request.Method != http.MethodPost { // an upload brings its base along
-		w.base, err = x.heldBase()
+	if r.as.Type == media.Binary && x.request.Method != http.MethodPost { // an upload brings its base along
+		r.base, err = x.heldBase()
 	}
-	return w, err
+	return r, err
+}
+
+func (r representation) form(limits schemas.Limits) workspace.Form {
+	form := workspace.Form{
+		Encoding:   cmp.Or(r.as.Type.Encoding(), profiles.JSON),
+		NoLegend:   !r.legend,
+		MaxVersion: r.as.MaxVersion,
+		Limits:     limits,
+	}
+	if r.as.Type == media.Binary {
+		form.Base = r.base.bytes()
+	}
+	return form
+}
+
+// key names this representation of a view in the cache.
+func (r representation) key(digest schemas.Digest) cache.Key {
+	form := cache.Form{Encoding: r.as.Type.Encoding(), MaxVersion: r.as.MaxVersion, NoLegend: !r.legend}
+	if r.base != nil {
+		form.Base = &r.base.digest
+	}
+	return cache.Key{Digest: digest, Form: form.String()}
 }
 
 // represent needs a worker.
-func (x *exchange) represent(v view, w wish) (cache.Entry, error) {
-	if w.as == media.JSON {
+func (x *exchange) represent(v view, r representation) (cache.Entry, error) {
+	if r.as.Type == media.JSON {
 		return cache.Entry{Binding: v.binding, Body: v.json}, nil
 	}
-	opts := codec.Options{Encoding: w.as.Encoding(), Binding: v.binding, Limits: x.limits, NoLegend: !w.legend}
-	if w.as == media.Binary {
-		opts.Base = w.base.bytes()
-	}
-	result, err := pith.Encode(v.json, opts)
+	result, err := r.form(x.limits).Write(profiles.View{JSON: v.json, Binding: v.binding})
 	if err != nil {
 		return cache.Entry{}, err
 	}
-	return cache.Entry{Binding: v.binding, Body: result.Projection, Hash: sha256.Sum256(result.Projection)}, x.claim(cap(result.Projection))
+	return x.entryOf(result)
+}
+
+// entryOf claims the memory of a result's projection.
+func (x *exchange) entryOf(result pith.Result) (cache.Entry, error) {
+	entry := cache.Entry{Binding: result.Header.Binding, Body: result.Projection}
+	if result.Header.Encoding != profiles.JSON {
+		entry.Hash = sha256.Sum256(entry.Body)
+	}
+	return entry, x.claim(cap(entry.Body))
 }
 
 func (x *exchange) cached(key cache.Key, base *view) (cache.Entry, error) {
@@ -75,9 +103,9 @@ func (x *exchange) keep(key cache.Key, binding schemas.Binding, body []byte) boo
 }
 
 // sendFresh answers with what was just encoded. A text is kept under its hash, for resolve.
-func (x *exchange) sendFresh(as media.Type, digest schemas.Digest, entry cache.Entry) {
-	if as == media.Text {
-		x.keep(cache.Key{Digest: digest, Form: hex.EncodeToString(entry.Hash[:])}, entry.Binding, entry.Body)
+func (x *exchange) sendFresh(as media.Choice, digest schemas.Digest, entry cache.Entry) {
+	if as.Type == media.Text {
+		x.texts.Keep(x.request.Context(), entry.Body, schemas.Header{Digest: digest, Binding: entry.Binding})
 	}
 	x.sendView(as, digest, entry)
 }
@@ -86,7 +114,7 @@ func (x *exchange) encode() error { return x.convert(true, media.Text, media.Bin
 func (x *exchange) decode() error { return x.convert(false, media.JSON) }
 
 func (x *exchange) convert(takesJSON bool, offers ...media.Type) error {
-	w, err := x.wish(offers...)
+	want, err := x.wanted(offers...)
 	if err != nil {
 		return err
 	}
@@ -98,17 +126,17 @@ func (x *exchange) convert(takesJSON bool, offers ...media.Type) error {
 	if err != nil {
 		return err
 	}
-	w.base = u.base
+	want.base = u.base
 	var v view
 	var entry cache.Entry
 	err = x.work(func() (err error) {
 		if v, err = x.open(u, minify); err == nil {
-			entry, err = x.represent(v, w)
+			entry, err = x.represent(v, want)
 		}
 		return err
 	})
 	if err == nil {
-		x.sendFresh(w.as, v.digest, entry)
+		x.sendFresh(want.as, v.digest, entry)
 	}
 	return err
 }
@@ -164,7 +192,7 @@ func (x *exchange) store() error {
 }
 
 func (x *exchange) fetch() error {
-	w, err := x.wish(media.JSON, media.Text, media.Binary)
+	want, err := x.wanted(media.JSON, media.Text, media.Binary)
 	if err != nil {
 		return err
 	}
@@ -172,25 +200,25 @@ func (x *exchange) fetch() error {
 	if err != nil {
 		return err
 	}
-	key := cache.Key{Digest: digest, Form: formOf(w.as, w.legend, w.base)}
-	entry, err := x.cached(key, w.base)
+	key := want.key(digest)
+	entry, err := x.cached(key, want.base)
 	if key.Form != "" && schemas.CodeOf(err) == schemas.CodeUnknownView {
-		entry, err = x.derive(key, w)
+		entry, err = x.derive(key, want)
 	}
 	if err == nil {
-		x.sendView(w.as, digest, entry)
+		x.sendView(want.as, digest, entry)
 	}
 	return err
 }
 
 // derive encodes a stored view, and keeps the result for the next request.
-func (x *exchange) derive(key cache.Key, w wish) (entry cache.Entry, err error) {
+func (x *exchange) derive(key cache.Key, want representation) (entry cache.Entry, err error) {
 	stored, err := x.cached(cache.Key{Digest: key.Digest}, nil)
 	if err != nil {
 		return entry, err
 	}
 	err = x.work(func() (err error) {
-		entry, err = x.represent(view{stored.Body, stored.Binding, key.Digest}, w)
+		entry, err = x.represent(view{stored.Body, stored.Binding, key.Digest}, want)
 		return err
 	})
 	if err == nil {

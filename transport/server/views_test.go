@@ -59,14 +59,14 @@ func TestRefusals(t *testing.T) {
 		{"POST /v1/views", text, "Content-Type", asBinary, 415, schemas.CodeUnknownMediaType},
 		{"POST /v1/views", "1", "Content-Type", "text/plain", 415, schemas.CodeUnknownMediaType},
 		{"POST /v1/views", "1", "Content-Encoding", "gzip", 415, schemas.CodeUnknownMediaType},
-		{"POST /v1/decode", text, "Content-Type", asText + ";version=2", 415, schemas.CodeUnknownVersion},
+		{"POST /v1/decode", text, "Content-Type", asText + ";version=9", 415, schemas.CodeUnknownVersion},
 		{"POST /v1/decode", "1", "Content-Type", asJSON, 415, schemas.CodeUnknownMediaType},
 		{"POST /v1/decode", strings.Replace(text, "[1]", "[2]", 1), "", "", 400, schemas.CodeDigestMismatch},
 		{"POST /v1/verify?digest=", text, "", "", 400, schemas.CodeBadDigest},
 		{"POST /v1/verify?revison=1", text, "", "", 400, schemas.CodeBadRequest},
 		{"POST /v1/encode?minify=perhaps", "1", "", "", 400, schemas.CodeBadRequest},
 		{"POST /v1/encode?%zz", "1", "", "", 400, schemas.CodeBadRequest},
-		{"POST /v1/encode", "1", "Accept", asText + ";version=2", 406, schemas.CodeUnknownVersion},
+		{"POST /v1/encode", "1", "Accept", asText + ";version=9", 406, schemas.CodeUnknownVersion},
 		{"GET " + absent, "", "", "", 404, schemas.CodeUnknownView},
 		{"GET " + absent, "", "Accept", asText, 404, schemas.CodeUnknownView},
 		{"GET /v1/views/..%2Fpith-usage", "", "", "", 400, schemas.CodeBadDigest},
@@ -84,7 +84,7 @@ func TestRefusals(t *testing.T) {
 	if p := s.do("POST /v1/encode", []byte("[\n NaN]")).problem(); p.Line != 2 || p.Column != 2 || *p.Offset != 3 {
 		t.Errorf("the position is lost: %+v", p)
 	}
-	if p := s.do("GET "+absent, nil, "Accept", "text/html").refused(406, schemas.CodeNoCommonOffer); len(p.Offers) != 3 {
+	if p := s.do("GET "+absent, nil, "Accept", "text/html").refused(406, schemas.CodeNoCommonOffer); len(p.Offers) != 1+schemas.Text.NewestWritten()+schemas.Binary.NewestWritten() {
 		t.Errorf("the offers are %q", p.Offers)
 	}
 }

@@ -9,37 +9,56 @@ import (
 	"strings"
 
 	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport"
 )
 
 // Negotiate chooses among offers by the lines of an Accept header, as in
 // r.Header.Values("Accept"). The highest q-value wins, then a type that is named
-// over one that a wildcard admits. Among named types binary wins, then text;
-// among the rest the first offer, which is also the choice if there is no header.
+// over one that a wildcard admits. Among named types [transport.Negotiate] chooses;
+// among the rest the first offer wins, which is also the choice if there is no header.
+//
+// A version after the first is chosen only if Accept names it: whoever names none
+// may be a program that was written before there was another.
 //
 // A refusal lists the offers. Its code is [schemas.CodeUnknownVersion] if an
 // offer was asked for in another version, and else [schemas.CodeNoCommonOffer].
-func Negotiate(accept []string, offers ...Type) (Type, error) {
-	var chosen Type
+func Negotiate(accept []string, offers ...Type) (Choice, error) {
+	ours := Writable(offers...)
+	var liked []Choice
 	var best match
-	for _, offer := range offers {
-		m := matchOf(accept, offer)
-		order := cmp.Or(cmp.Compare(m.quality, best.quality), cmp.Compare(min(m.precision, named), min(best.precision, named)))
-		if order == 0 && m.precision >= named {
-			order = cmp.Compare(slices.Index(byPreference, chosen), slices.Index(byPreference, offer))
-		}
-		if m.quality > 0 && order > 0 {
-			chosen, best = offer, m
+	for _, choice := range ours {
+		m := matchOfChoice(accept, choice)
+		m.precision = min(m.precision, named)
+		switch order := m.compare(best); {
+		case m.quality == 0 || order < 0:
+		case order > 0:
+			liked, best = append(liked[:0], choice), m
+		default:
+			liked = append(liked, choice)
 		}
 	}
-	if chosen != "" {
-		return chosen, nil
+	if len(liked) > 1 && best.precision == named {
+		offer, err := transport.Negotiate(asOffers(ours), asOffers(liked))
+		return liked[max(slices.Index(asOffers(liked), offer), 0)], err
+	}
+	if len(liked) > 0 {
+		return liked[0], nil
 	}
 	for r := range ranges(accept) {
 		if slices.ContainsFunc(offers, r.wantsOtherVersionOf) {
-			return "", schemas.Errorf(schemas.CodeUnknownVersion, "Accept asks for %s in version %.40q; on offer: %s", r.name, r.params["version"], list(offers))
+			return Choice{}, schemas.Errorf(schemas.CodeUnknownVersion, "Accept asks for %s in version %.40q; on offer: %s", r.name, r.params["version"], list(offers))
 		}
 	}
-	return "", schemas.Errorf(schemas.CodeNoCommonOffer, "Accept admits nothing that is on offer: %s", list(offers))
+	return Choice{}, schemas.Errorf(schemas.CodeNoCommonOffer, "Accept admits nothing that is on offer: %s", list(offers))
+}
+
+// asOffers gives JSON an offer without an encoding, which is never preferred.
+func asOffers(choices []Choice) []transport.Offer {
+	offers := make([]transport.Offer, len(choices))
+	for i, choice := range choices {
+		offers[i] = transport.Offer{Version: choice.MaxVersion, Encoding: choice.Type.Encoding()}
+	}
+	return offers
 }
 
 // Asks reports whether Accept allows t by name, not just by a wildcard.
@@ -85,8 +104,6 @@ func Without(accept []string, t Type) []string {
 	})
 }
 
-var byPreference = []Type{Binary, Text, JSON}
-
 // How precisely a range describes a type. Each parameter adds one to named.
 const (
 	unmatched = iota
@@ -100,14 +117,29 @@ const fullQuality = 1000
 
 type match struct{ precision, quality int }
 
-// matchOf applies the most precise range that describes t (RFC 9110, 12.5.1).
+func (m match) compare(other match) int {
+	return cmp.Or(cmp.Compare(m.quality, other.quality), cmp.Compare(m.precision, other.precision))
+}
+
+// matchOf returns the match of the version of t that Accept likes best.
 func matchOf(accept []string, t Type) match {
+	var best match
+	for _, choice := range Writable(t) {
+		if m := matchOfChoice(accept, choice); m.compare(best) > 0 {
+			best = m
+		}
+	}
+	return best
+}
+
+// matchOfChoice applies the most precise range that describes a choice (RFC 9110, 12.5.1).
+func matchOfChoice(accept []string, choice Choice) match {
 	if !slices.ContainsFunc(accept, func(line string) bool { return strings.Trim(line, " \t,") != "" }) {
 		return match{anyType, fullQuality}
 	}
 	var best match
 	for r := range ranges(accept) {
-		if precision := r.precisionFor(t); precision > best.precision {
+		if precision := r.precisionFor(choice); precision > best.precision {
 			best = match{precision, r.quality}
 		}
 	}
@@ -120,7 +152,8 @@ type mediaRange struct {
 	quality int
 }
 
-func (r mediaRange) precisionFor(t Type) int {
+func (r mediaRange) precisionFor(choice Choice) int {
+	t := choice.Type
 	name := strings.ToLower(strings.TrimSpace(t.Name()))
 	precision := named + len(r.params)
 	switch {
@@ -136,8 +169,12 @@ func (r mediaRange) precisionFor(t Type) int {
 	if t.Encoding() == "" {
 		return min(precision, named)
 	}
+	if _, given := r.params["version"]; !given && choice.MaxVersion > schemas.FirstVersion {
+		return unmatched
+	}
 	for key, value := range r.params {
-		if known := key == "version" && isOurVersion(value) || key == "charset" && isUTF8(value); !known {
+		known := key == "version" && value == strconv.Itoa(choice.MaxVersion) || key == "charset" && isUTF8(value)
+		if !known {
 			return unmatched
 		}
 	}
@@ -146,7 +183,8 @@ func (r mediaRange) precisionFor(t Type) int {
 
 func (r mediaRange) wantsOtherVersionOf(t Type) bool {
 	version, given := r.params["version"]
-	return given && !isOurVersion(version) && r.quality > 0 && t.Encoding() != "" && r.name == t.Name()
+	isOurs := isVersionUpTo(t.Encoding().NewestWritten(), version)
+	return given && !isOurs && r.quality > 0 && t.Encoding() != "" && r.name == t.Name()
 }
 
 // mostRanges bounds the work that one header can cause.
@@ -173,7 +211,7 @@ func parseRange(element string) (mediaRange, bool) {
 	case "*/*", string(JSON):
 		return mediaRange{name: element, quality: fullQuality}, true
 	case string(Binary):
-		return mediaRange{Binary.Name(), onlyVersion, fullQuality}, true
+		return mediaRange{Binary.Name(), onlyFirstVersion, fullQuality}, true
 	}
 	name, params, err := mime.ParseMediaType(element)
 	if err != nil {
@@ -191,7 +229,7 @@ func parseRange(element string) (mediaRange, bool) {
 	return r, err == nil && quality <= 1 && strings.Trim(q, "0123456789.") == ""
 }
 
-var onlyVersion = map[string]string{"version": strconv.Itoa(schemas.Version)}
+var onlyFirstVersion = map[string]string{"version": strconv.Itoa(schemas.FirstVersion)}
 
 // Elements yields the trimmed, non-empty members of a header that is a list.
 // A comma within quotes separates nothing.

@@ -34,12 +34,12 @@ var negotiations = []struct {
 	{"application/vnd.pith;q=0.9, */*", JSON, ""},
 	{"application/json;q=0, */*", Text, ""},
 	{"application/*;q=0, application/vnd.pith;q=0.1", Binary, ""},
-	{"application/vnd.pith;version=2, application/json;q=0.1", JSON, ""},
-	{"application/vnd.pith;version=2, application/vnd.pith;version=1;q=0.1", Binary, ""},
+	{"application/vnd.pith;version=9, application/json;q=0.1", JSON, ""},
+	{"application/vnd.pith;version=9, application/vnd.pith;version=1;q=0.1", Binary, ""},
 	{"text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2", JSON, ""},
 	{`text/html;x="a, application/json, b", text/vnd.pith;q=0.1`, Text, ""},
 	{"application/vnd.pith, application/vnd.pith;version=1;q=0", "", schemas.CodeNoCommonOffer},
-	{"application/vnd.pith;version=2", "", schemas.CodeUnknownVersion},
+	{"application/vnd.pith;version=9", "", schemas.CodeUnknownVersion},
 	{"application/vnd.pith;version=01", "", schemas.CodeUnknownVersion},
 	{"application/vnd.pith;dictionary=7", "", schemas.CodeNoCommonOffer},
 	{"text/vnd.pith;charset=utf-16", "", schemas.CodeNoCommonOffer},
@@ -52,15 +52,32 @@ var negotiations = []struct {
 func TestNegotiate(t *testing.T) {
 	for _, c := range negotiations {
 		got, err := Negotiate([]string{c.accept}, all...)
-		if got != c.want || schemas.CodeOf(err) != c.code {
+		if got.Type != c.want || got.MaxVersion > schemas.FirstVersion || schemas.CodeOf(err) != c.code {
 			t.Errorf("%q: got %q, %v", c.accept, got, err)
 		}
 		if err != nil && !strings.Contains(err.Error(), string(Text)) {
 			t.Errorf("%q: %v does not list the offers", c.accept, err)
 		}
 	}
-	if got, _ := Negotiate([]string{"text/html", "application/vnd.pith"}, all...); got != Binary {
+	if got, _ := Negotiate([]string{"text/html", "application/vnd.pith"}, all...); got.Type != Binary {
 		t.Errorf("a second line gives %q", got)
+	}
+}
+
+func TestTheNewestNamedVersionIsChosen(t *testing.T) {
+	for _, as := range []Type{Text, Binary} {
+		newest := Choice{as, as.Encoding().NewestWritten()}
+		for accept, want := range map[string]Choice{
+			as.Readable(): newest, "application/json, " + as.Readable(): newest, newest.String(): newest,
+			newest.String() + ";q=0.5, */*;q=0.1": newest, as.Name(): {as, 1}, string(as): {as, 1},
+		} {
+			if got, err := Negotiate([]string{accept}, all...); got != want {
+				t.Errorf("%q: got %v, %v", accept, got, err)
+			}
+		}
+	}
+	if got := (Choice{Text, 2}).String(); got != "text/vnd.pith; version=2; charset=utf-8" {
+		t.Errorf("version 2 is spelled %s", got)
 	}
 }
 
@@ -72,7 +89,7 @@ func FuzzAccept(f *testing.F) {
 		accept := []string{line}
 		got, err := Negotiate(accept, all...)
 		admitted := slices.DeleteFunc(slices.Clone(all), func(t Type) bool { return !Admits(accept, t) })
-		if (err == nil) != (len(admitted) > 0) || err == nil && !slices.Contains(admitted, got) || err != nil && schemas.CodeOf(err) == "" {
+		if (err == nil) != (len(admitted) > 0) || err == nil && !slices.Contains(admitted, got.Type) || err != nil && schemas.CodeOf(err) == "" {
 			t.Fatalf("chose %q, %v from %q", got, err, admitted)
 		}
 		if Asks(accept, Binary) && !strings.Contains(strings.ToLower(line), Binary.Name()) {
@@ -94,7 +111,7 @@ func TestParseContentType(t *testing.T) {
 		"application/vnd.api+json":            string(JSON),
 		string(Text):                          string(Text),
 		"application/vnd.pith":                string(Binary),
-		"application/vnd.pith; version=2":     "unknown-version",
+		"application/vnd.pith; version=9":     "unknown-version",
 		"text/vnd.pith; charset=latin1":       "unknown-media-type",
 		"application/x-ndjson":                "unknown-media-type",
 		"application/json; charset":           "unknown-media-type",
