@@ -62,7 +62,7 @@ type reading struct {
 // It reads nothing yet.
 func Open(sources []string, opts Options) *Workspace {
 	sources = append([]string{}, sources...)
-	w := New(func(ctx context.Context) (*graph.Graph, error) { return load.Load(ctx, sources, opts.Load) })
+	w := New(load.NewLoader(sources, opts.Load).Load)
 	w.sources, w.opts = sources, opts
 	return w
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/load"
-	"github.com/pith/pith/graph/spec"
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/schemas"
 )

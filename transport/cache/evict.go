@@ -29,7 +29,7 @@ const (
 
 // ourName tells our files from any that a user keeps in the same folder.
 var ourName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[0-9a-f]{64}(\.[0-9a-f]{32})?(-[0-9]+)?$`)
+	return regexp.MustCompile(`^[0-9a-f]{64}(\.[0-9a-f]{32})?(-[0-9A-Z]+)?$`)
 })
 
 // charge counts whole blocks, so that the bound also holds for many tiny files.

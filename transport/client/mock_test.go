@@ -4,12 +4,12 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -195,7 +195,7 @@ func TestAProblemBecomesAnError(t *testing.T) {
 	c := connect(t, reply(400, media.Problem, `{"code":"from-the-future","detail":"no\u001b[2J\n","line":2,"column":3,"offset":0}`), Options{})
 	_, err := c.Pull(t.Context(), newer.Digest(), nil)
 	want := schemas.Error{Code: "from-the-future", Cause: "no [2J ", Line: 2, Column: 3}
-	if got, ok := errors.AsType[*schemas.Error](err); !ok || *got != want {
+	if got, ok := errors.AsType[*schemas.Error](err); !ok || !reflect.DeepEqual(*got, want) {
 		t.Errorf("got %#v", err)
 	}
 }

@@ -72,6 +72,9 @@ func unreadable(name string, err error) error {
 	fault := schemas.Error{Code: schemas.CodeBadSource, Cause: err.Error(), Offset: schemas.NoOffset}
 	if refusal, ok := errors.AsType[*schemas.Error](err); ok {
 		fault = *refusal
+		if at, ok := errors.AsType[*load.SourceError](err); ok {
+			fault.Cause = strings.Join(at.Sources, ", ") + ": " + fault.Cause
+		}
 	}
 	fault.Cause = fmt.Sprintf("the source %s cannot be read: %s", name, fault.Cause)
 	return &fault

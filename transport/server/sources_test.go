@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/pith/pith/codec/tokens"
@@ -55,7 +56,10 @@ func TestSourcesFollowEdits(t *testing.T) {
 	s.do("GET /v1/sources/new/view?budget=-1", nil).refused(400, schemas.CodeBadRequest)
 	s.do("GET /v1/sources/new/view?goal=refund&budget=5", nil).refused(400, schemas.CodeBudgetTooSmall)
 	must(t, os.Remove(path))
-	s.do("GET /v1/sources/new/view", nil).refused(500, schemas.CodeUnknownSource)
+	gone := s.do("GET /v1/sources/new/view", nil).refused(500, schemas.CodeUnknownSource)
+	if !strings.Contains(gone.Detail, path) || strings.Contains(gone.Detail, "[") {
+		t.Errorf("the refusal says %q", gone.Detail)
+	}
 	writeSpec(t, dir, before)
 	s.do("GET /v1/sources/new/view", nil, unchanged...).ok(304)
 }
