@@ -44,8 +44,8 @@ func hash(parts ...string) string {
 
 func typeOf(kind graph.Kind) string { return strings.ToUpper(string(kind)) }
 
-func canonID(kind graph.Kind, statement, firstClause string) string {
-	return hash(typeOf(kind), statement, firstClause)
+func canonID(kind graph.Kind, statement, clause string) string {
+	return hash(typeOf(kind), statement, clause)
 }
 
 // spell returns a node that has Phoenix's IDs, and one relation for each target, as Phoenix's object.

@@ -126,7 +126,6 @@ func TestRefusals(t *testing.T) {
 		{`0.50`, `"high"`, "not a number", 2},
 		{`["z","a","z"]`, `["z",1]`, "array of strings", 2},
 		{`"duplicates"`, `7`, "object of strings", 2},
-		{`"parent_canon_id":null`, `"parent_canon_id":"b"`, "leads back", 2},
 		{`"nodes":{`, `"nodes":{"c":[],`, "not an object", 1},
 		{`{"b":["x"],"old":["w"]}`, `[]`, "provenance is not", 5},
 	} {
@@ -213,4 +212,32 @@ func FuzzReadWrite(f *testing.F) {
 			t.Fatalf("got %s", written)
 		}
 	})
+}
+
+func TestACycleOfParentsIsCutAndWrittenBack(t *testing.T) {
+	var nodes []string
+	for _, pair := range []string{"db", "cb", "bc", "aa"} {
+		id, parent := pair[:1], pair[1:]
+		nodes = append(nodes, `"`+id+`":{"canon_id":"`+id+`","type":"CONTEXT","statement":"s","source_clause_ids":[],"parent_canon_id":"`+parent+`"}`)
+	}
+	text := []byte(`{"nodes":{` + strings.Join(nodes, ",") + `},"provenance":{}}`)
+	g := mustRead(t, text)
+	for id, parent := range map[string]string{"a": "", "b": "", "c": "b", "d": "b"} {
+		if n := g.Node(id); n.Parent != parent || (len(n.Diagnostics) == 1) != (parent == "") {
+			t.Errorf("%s has the parent %q and %v", id, n.Parent, n.Diagnostics)
+		}
+	}
+	if written, _ := mustWrite(t, g); !reflect.DeepEqual(content(t, written), content(t, text)) {
+		t.Errorf("got %s", written)
+	}
+}
+
+func TestAnyClauseMayGiveTheID(t *testing.T) {
+	id := canonID(graph.Context, "s", "second")
+	for clauses, want := range map[string]int{`"first","second"`: 0, `"first","third"`: 1} {
+		g := mustRead(t, []byte(`{"nodes":{"`+id+`":{"canon_id":"`+id+`","type":"CONTEXT","statement":"s","source_clause_ids":[`+clauses+`]}}}`))
+		if got := g.Nodes[0].Diagnostics; len(got) != want {
+			t.Errorf("%s gives %v", clauses, got)
+		}
+	}
 }

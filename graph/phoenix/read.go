@@ -30,16 +30,18 @@ func Read(text []byte) (*graph.Graph, error) {
 	written := rest.Object(nodesKey)
 	known := byName(written)
 	var nodes []graph.Node
-	var form fileForm
 	for _, m := range written.Members {
 		n, err := readNode(m, known)
 		if err != nil {
 			return nil, refuseNode(text, m.Name, err.Error())
 		}
-		nodes, form.Nodes = append(nodes, n), append(form.Nodes, formOf(n.ID, m.Value, spell(&n)))
+		nodes = append(nodes, n)
 	}
-	if id := ownAncestor(nodes); id != "" {
-		return nil, refuseNode(text, id, "its parent_canon_id leads back to it")
+	cutParentCycles(nodes)
+	// The form is taken last, so that it keeps the parents that were cut.
+	var form fileForm
+	for i, m := range written.Members {
+		form.Nodes = append(form.Nodes, formOf(m.Name, m.Value, spell(&nodes[i])))
 	}
 	switch provenance := rest.Peek(provenanceKey); {
 	case provenance.Kind == document.Absent, same(provenance, provenanceOf(written.Members)):
@@ -112,10 +114,11 @@ func readNode(m document.Member, known map[string]document.Value) (graph.Node, e
 	if _, ok := known[n.Parent]; !ok && n.Parent != "" {
 		warn("unknown-link", "the file has no node %.80q, which is this one's parent", n.Parent)
 	}
-	if clauses := m.Value.Get(clausesKey).Items; len(clauses) > 0 {
-		if want := canonID(n.Kind, n.Statement, clauses[0].Text); want != n.ID {
-			warn("wrong-canon-id", "the type, statement and first clause give the canon_id %s", want)
-		}
+	// Phoenix merges like statements, and the one whose ID stays need not have come from the first clause.
+	givesID := func(clause document.Value) bool { return canonID(n.Kind, n.Statement, clause.Text) == n.ID }
+	if clauses := m.Value.Get(clausesKey).Items; len(clauses) > 0 && !slices.ContainsFunc(clauses, givesID) {
+		warn("wrong-canon-id", "no listed clause gives this canon_id; the first gives %s",
+			canonID(n.Kind, n.Statement, clauses[0].Text))
 	}
 	// What is left of the modelled members is null, which the form keeps.
 	rest.Drop(confidenceKey, linksKey, linkTypesKey, tagsKey, parentKey, anchorKey)
@@ -157,21 +160,37 @@ func checkNode(m document.Member) error {
 	return nil
 }
 
-// ownAncestor returns the ID of a node on a cycle of parents, or "".
-func ownAncestor(nodes []graph.Node) string {
-	parents := map[string]string{}
+// cutParentCycles makes the parents a forest. Phoenix merges equal headings, so
+// "Users" under "Billing" in one file and "Billing" under "Users" in another
+// become each other's parents. On each cycle, the node of the least ID loses its
+// parent, whatever the order of the file.
+func cutParentCycles(nodes []graph.Node) {
+	byID := make(map[string]*graph.Node, len(nodes))
 	for i := range nodes {
-		parents[nodes[i].ID] = nodes[i].Parent
+		byID[nodes[i].ID] = &nodes[i]
 	}
-	walkOf := map[string]int{}
+	// walkOf holds, for each node that was reached, the node that the walk began at.
+	walkOf := map[*graph.Node]*graph.Node{}
 	for i := range nodes {
-		id := nodes[i].ID
-		for ; id != "" && walkOf[id] == 0; id = parents[id] {
-			walkOf[id] = i + 1
+		start := &nodes[i]
+		end := start
+		for end != nil && walkOf[end] == nil {
+			walkOf[end] = start
+			end = byID[end.Parent]
 		}
-		if walkOf[id] == i+1 {
-			return id
+		if walkOf[end] != start {
+			continue
 		}
+		least := end
+		for n := byID[end.Parent]; n != end; n = byID[n.Parent] {
+			if n.ID < least.ID {
+				least = n
+			}
+		}
+		least.Diagnostics = append(least.Diagnostics, graph.Diagnostic{
+			Code:    "parent-cycle",
+			Message: fmt.Sprintf("its parent %.80q leads back to it, so the graph gives it none", least.Parent),
+		})
+		least.Parent = ""
 	}
-	return ""
 }

@@ -1,7 +1,6 @@
 package phoenix
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/internal/document"
+	"github.com/pith/pith/internal/indent"
 	"github.com/pith/pith/schemas"
 )
 
@@ -38,11 +38,7 @@ func Write(g *graph.Graph) (text []byte, notes []string, err error) {
 	}
 	file := object(member(nodesKey, object(w.nodeMembers...)), member(provenanceKey, object(w.provenanceMembers...)))
 	file.Members = append(file.Members, w.unknown.Members...)
-	var out bytes.Buffer
-	if err := json.Indent(&out, file.JSON(), "", "  "); err != nil {
-		return nil, nil, document.Refuse(schemas.CodeBadGraph, "%v", err)
-	}
-	return append(out.Bytes(), '\n'), w.lost.notes(), nil
+	return indent.JSON(file.JSON()), w.lost.notes(), nil
 }
 
 type writer struct {
