@@ -129,3 +129,32 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestSchemasOfAnyShape(t *testing.T) {
+	const id = `{"properties":{"id":{"type":"string"}},"required":["id"]}`
+	for want, schemas := range map[string]string{
+		"t() -> [string]":             `{},"outputSchema":{"type":"array","items":{"type":"string"}}`,
+		"t() -> number | null":        `{},"outputSchema":{"anyOf":[{"type":"number"},{"type":"null"}]}`,
+		"t() -> {}":                   `{},"outputSchema":{"type":"object"}`,
+		"t() -> {id: string}":         `{},"outputSchema":{"$ref":"#/$defs/a~1b","$defs":{"a/b":` + id + `}}`,
+		"t(id: string)":               `{"oneOf":[` + id + `]}`,
+		"t(id?: string, n?: integer)": `{"anyOf":[` + id + `,{"properties":{"n":{"type":"integer"}},"required":["n"]}]}`,
+		"t(id: string, n?: Size)":     `{"allOf":[` + id + `],"properties":{"id":{},"n":{"allOf":[{"$ref":"#/$defs/Size"}]}}}`,
+		"t(id: number | string)":      `{"oneOf":[` + id + `,` + strings.Replace(id, "string", "number", 1) + `]}`,
+		"t(a?: any)":                  `{"$ref":"#/x","x":{"properties":{"a":{}},"allOf":[{"$ref":"#/x"},{"$ref":"#/x"}]}}`,
+	} {
+		if got := read(t, []byte(`[{"name":"t","inputSchema":`+schemas+`}]`)).Node("mcp.t").Signature; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestDerivedTypesHaveEdges(t *testing.T) {
+	g := read(t, []byte(`{"schema":"semaprax.agent-graph.v1","agent_id":"a",
+		"types":[{"role":"proposal","stable_id":"plan"}],"operations":[{"role":"execute","stable_id":"run"}],
+		"derived_types":[{"node_id":"@step","variants":[{"kind":"next","fields":["@granted"]}]},{"node_id":"@granted","value_type":"plan"}],
+		"relationships":[{"from":"run","relationship":"consumes","to":"@granted"},{"from":"run","relationship":"returns","to":"@step"}]}`))
+	graphtest.Want(t, g, `{"id":"run","ownership":[{"name":"@granted","mode":"own"}],"edges":{"uses":["a.@granted","a.@step"]}}`)
+	graphtest.Want(t, g, `{"id":"a.@step","kind":"type","parent":"a","edges":{"uses":["a.@granted"]}}`)
+	graphtest.Want(t, g, `{"id":"a.@granted","edges":{"uses":["plan"]}}`)
+}

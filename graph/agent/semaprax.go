@@ -27,7 +27,7 @@ func readSemaprax(doc document.Value) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	roles, err := readRoles(doc)
+	roles, err := readRoles(doc, agent.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +40,9 @@ func readSemaprax(doc document.Value) (*graph.Graph, error) {
 }
 
 // readRoles returns the types and operations as external nodes: they are
-// declarations of a program, whose own graph replaces them in a merge.
-func readRoles(doc document.Value) ([]graph.Node, error) {
+// declarations of a program, whose own graph replaces them in a merge. After them
+// come the derived types, which no program declares.
+func readRoles(doc document.Value, agentID string) ([]graph.Node, error) {
 	var nodes []graph.Node
 	index := map[string]int{}
 	for _, list := range []struct {
@@ -59,6 +60,28 @@ func readRoles(doc document.Value) ([]graph.Node, error) {
 			index[n.ID], nodes = len(nodes), append(nodes, n)
 		}
 	}
+	// The runtime's types have names such as "@rejection", which are alike in every agent.
+	derived := doc.Get("derived_types").Items
+	firstDerived := len(nodes)
+	for i, item := range derived {
+		name := item.Str("node_id")
+		if name == "" {
+			return nil, malformed(`derived_types[%d] must be an object with a string "node_id"`, i)
+		}
+		n := graph.Node{ID: agentID + "." + name, Kind: graph.Type, Name: name}
+		if kind := item.Str("kind"); kind != "" {
+			n.Tags = []string{kind}
+		}
+		index[name] = len(nodes)
+		nodes = append(nodes, n)
+	}
+	for i, item := range derived {
+		for _, part := range partsOf(item) {
+			if at, known := index[part.Text]; known {
+				nodes[firstDerived+i].Link(graph.Uses, nodes[at].ID)
+			}
+		}
+	}
 	for _, relationship := range doc.Get("relationships").Items {
 		from, fromKnown := index[relationship.Str("from")]
 		if to, known := index[relationship.Str("to")]; known && fromKnown {
@@ -69,6 +92,15 @@ func readRoles(doc document.Value) ([]graph.Node, error) {
 		}
 	}
 	return nodes, nil
+}
+
+// partsOf returns the members of a derived type that may name other types.
+func partsOf(derived document.Value) []document.Value {
+	parts := []document.Value{derived.Get("value_type"), derived.Get("ok"), derived.Get("error")}
+	for _, variant := range derived.Get("variants").Items {
+		parts = append(parts, variant.Get("fields").Items...)
+	}
+	return parts
 }
 
 var modes = map[string]string{"consumes": "own", "borrows": "borrow", "uses": "value"}
@@ -86,7 +118,7 @@ func semapraxTool(tool *graph.Node, rest *document.Rest) error {
 func closedFields(schema document.Value) string {
 	var fields []string
 	for _, field := range schema.Get("fields").Items {
-		fields = append(fields, parameter(field.Str("name"), field.Get("required").Text == "true", typeOf(field)))
+		fields = append(fields, parameter(field.Str("name"), field.Get("required").Text == "true", typeOf(field, 0)))
 	}
 	return strings.Join(fields, ", ")
 }

@@ -1,12 +1,8 @@
 package agent
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/internal/document"
@@ -61,9 +57,9 @@ func inputSchema(tool document.Value) document.Value {
 
 func mcpTool(tool *graph.Node, rest *document.Rest) error {
 	members := document.Value{Members: rest.Members}
-	tool.Signature = quoteIfOdd(tool.Name) + "(" + properties(inputSchema(members)) + ")"
+	tool.Signature = quoteIfOdd(tool.Name) + "(" + newSummary(inputSchema(members)).parameters() + ")"
 	if output := members.Get("outputSchema"); output.Kind == document.Object {
-		tool.Signature += " -> {" + properties(output) + "}"
+		tool.Signature += " -> " + newSummary(output).result()
 	}
 	if rest.Peek("effects").Kind == document.Array {
 		tool.Effects = rest.Strings("effects")
@@ -89,74 +85,4 @@ func hintedEffects(annotations document.Value) []string {
 		effects = append(effects, "open-world")
 	}
 	return effects
-}
-
-// properties lists the required ones first, and each group by name, since the order of a schema's members means nothing.
-func properties(schema document.Value) string {
-	required := map[string]bool{}
-	for _, name := range schema.Get("required").Items {
-		required[name.Text] = true
-	}
-	var needed, optional []string
-	byName := func(a, b document.Member) int { return strings.Compare(a.Name, b.Name) }
-	for _, m := range slices.SortedFunc(slices.Values(schema.Get("properties").Members), byName) {
-		if required[m.Name] {
-			needed = append(needed, parameter(m.Name, true, typeOf(m.Value)))
-		} else {
-			optional = append(optional, parameter(m.Name, false, typeOf(m.Value)))
-		}
-	}
-	return strings.Join(append(needed, optional...), ", ")
-}
-
-func parameter(name string, required bool, typ string) string {
-	if required {
-		return quoteIfOdd(name) + ": " + typ
-	}
-	return quoteIfOdd(name) + "?: " + typ
-}
-
-// typeOf sums a schema up. The node's Extra has all of it.
-func typeOf(schema document.Value) string {
-	var choices []string
-	for _, value := range schema.Get("enum").Items {
-		choices = append(choices, string(value.JSON()))
-	}
-	if value := schema.Get("const"); value.Kind != document.Absent {
-		return string(value.JSON())
-	}
-	if len(choices) > 0 {
-		return strings.Join(choices, " | ")
-	}
-	if ref := schema.Str("$ref"); ref != "" {
-		return quoteIfOdd(ref[strings.LastIndexByte(ref, '/')+1:])
-	}
-	for _, choice := range slices.Concat(schema.Get("anyOf").Items, schema.Get("oneOf").Items) {
-		choices = append(choices, typeOf(choice))
-	}
-	if len(choices) > 0 {
-		return strings.Join(choices, " | ")
-	}
-	array := "array"
-	if items := schema.Get("items"); items.Kind == document.Object {
-		array = "[" + typeOf(items) + "]"
-	}
-	for _, name := range slices.Concat(schema.Get("type").Items, []document.Value{schema.Get("type")}) {
-		if name.Text == "array" {
-			choices, array = append(choices, array), "array"
-		} else if name.Kind == document.String {
-			choices = append(choices, quoteIfOdd(name.Text))
-		}
-	}
-	return cmp.Or(strings.Join(choices, " | "), "any")
-}
-
-var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_$./-]+$`) })
-
-// quoteIfOdd keeps a signature one line that no name can reshape.
-func quoteIfOdd(name string) string {
-	if plainName().MatchString(name) {
-		return name
-	}
-	return string(document.Text(name).JSON())
 }
