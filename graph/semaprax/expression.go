@@ -2,92 +2,12 @@ package semaprax
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/internal/document"
 )
-
-// scope spells the types and expressions of one node, and links it to what they mention.
-type scope struct {
-	*program
-	node   *graph.Node
-	values map[string]value
-	// stable spells declarations by ID and parameters by position, which no rename changes.
-	stable bool
-}
-
-type value struct{ name, stable string }
-
-func newScope(p *program, n *graph.Node, item document.Value) *scope {
-	s := &scope{program: p, node: n, values: map[string]value{}}
-	s.findBindings(item, "")
-	return s
-}
-
-func (s *scope) findBindings(v document.Value, member string) {
-	if name := v.Str("name"); member == "binding" && name != "" && v.Str("id") != "" {
-		s.values[v.Str("id")] = value{name, name}
-	}
-	for _, item := range v.Items {
-		s.findBindings(item, member)
-	}
-	for _, m := range v.Members {
-		s.findBindings(m.Value, m.Name)
-	}
-}
-
-func (s *scope) byID() *scope {
-	return &scope{program: s.program, node: s.node, values: s.values, stable: true}
-}
-
-func (s *scope) link(relation graph.Relation, ids ...string) {
-	for _, id := range ids {
-		if id != "" {
-			s.node.Link(relation, id)
-		}
-	}
-}
-
-var plainID = regexp.MustCompile(`^[\w.-]+$`)
-
-func (s *scope) name(id string) string {
-	switch {
-	case !s.stable:
-		return cmp.Or(s.declarations[id].Str("name"), id)
-	case plainID.MatchString(id):
-		return "@" + id
-	}
-	return "@" + strconv.Quote(id)
-}
-
-// shortName names a field or a case. A context has only its ID, whose last part reads best.
-func (s *scope) shortName(id string) string {
-	if s.stable || s.declares(id) {
-		return s.name(id)
-	}
-	return id[strings.LastIndexByte(id, '.')+1:]
-}
-
-func (s *scope) use(id string) string {
-	s.link(graph.Uses, id)
-	return s.name(id)
-}
-
-func (s *scope) useMember(id string) string {
-	s.link(graph.Uses, id)
-	return s.shortName(id)
-}
-
-func (s *scope) value(id string) string {
-	if s.stable {
-		return cmp.Or(s.values[id].stable, id)
-	}
-	return cmp.Or(s.values[id].name, id)
-}
 
 // openExpression leaves out what the compiler derives for every expression.
 func openExpression(v document.Value) *document.Rest {
@@ -120,11 +40,18 @@ func (s *scope) body(v document.Value) string {
 }
 
 func (s *scope) block(rest *document.Rest, gap string) string {
-	lines := each(rest.List("statements", document.Object), func(v document.Value) string { return s.expression(v) + ";" })
+	lines := each(rest.List("statements", document.Object), s.statement)
 	if tail := rest.Object("tail"); tail.Kind != document.Absent {
 		lines = append(lines, s.expression(tail))
 	}
 	return strings.Join(lines, gap)
+}
+
+func (s *scope) statement(v document.Value) string {
+	if kind := v.Str("kind"); kind == "while" || kind == "unsafe" {
+		return s.expression(v)
+	}
+	return s.expression(v) + ";"
 }
 
 func (s *scope) expression(v document.Value) string { return s.operand(v, loosest) }
@@ -147,97 +74,70 @@ func (s *scope) operand(v document.Value, needs int) string {
 
 // spell covers statements and patterns too.
 func (s *scope) spell(rest *document.Rest) (text string, binds int, known bool) {
-	part := func(name string, needs int) string { return s.operand(rest.Object(name), needs) }
-	list := func(name string) []string { return each(rest.List(name, document.Object), s.expression) }
-	binds = tightest
-	switch kind := rest.Str("kind"); kind {
-	case "int", "bool", "float64", "float32":
-		text = rest.Take("value", document.String, document.Number, document.Bool).Text
-		if text != "" {
-			rest.Drop("bits")
+	kind := rest.Str("kind")
+	for _, spellTight := range []func(string, *document.Rest) (string, bool){s.literal, s.access, s.call, s.pattern} {
+		if text, known := spellTight(kind, rest); known {
+			return text, tightest, true
 		}
-		if kind == "float32" {
-			text += "f32"
-		}
-	case "place":
-		place := document.Open(rest.Object("place"))
-		text = s.value(place.Str("root"))
-		for _, projection := range place.List("projections", document.Object) {
-			text += "." + s.expression(projection)
-		}
-		rest.Keep("place", place)
-	case "field":
-		text = s.useMember(rest.Str("field"))
-	case "project":
-		text = part("base", tightest) + "." + s.useMember(rest.Str("field"))
-	case "unary":
-		text, binds = rest.Str("op")+part("value", tightest), prefix
-	case "binary":
-		op := rest.Str("op")
-		binds = precedence[op]
-		left, right := binds, binds+1
-		switch binds {
-		case loosest:
-			left, right = prefix, prefix
-		case equality, ordering:
-			left, right = ordering+1, ordering+1
-		}
-		text = part("left", left) + " " + op + " " + part("right", right)
-	case "call", "call_instance":
-		callee := rest.Str("callee")
-		if callee == "" {
-			callee = rest.Str("template")
-		}
-		rest.Drop("instance")
-		s.link(graph.Calls, callee)
-		text = s.name(callee) + angles(each(rest.List("type_arguments", document.Object), s.typeTree)) + "(" + commas(list("args")) + ")"
-	case "block":
-		text = "{ " + s.block(rest, " ") + " }"
-	case "let":
-		text, binds = "let "+s.binding(rest.Object("binding"))+" = "+part("value", loosest), loosest
-	case "if":
-		text, binds = "if "+part("condition", loosest)+" "+part("then", loosest)+" else "+part("else", loosest), loosest
-	case "match":
-		if rest.Peek("exhaustive").Text == "true" {
-			rest.Drop("exhaustive")
-		}
-		text, binds = "match "+part("scrutinee", loosest)+" "+braces(list("arms")), loosest
-	case "match_arm":
-		text = part("pattern", loosest) + " => " + part("value", loosest)
-	case "construct_record":
-		text = s.use(rest.Str("record")) + " " + braces(s.fields(rest))
-	case "update_record":
-		s.link(graph.Uses, rest.Str("record"))
-		text, binds = part("base", tightest)+" with "+braces(s.fields(rest)), loosest
-	case "construct_variant", "variant_pattern":
-		text = s.use(rest.Str("variant")) + "::" + s.useMember(rest.Str("case"))
-		if fields := s.fields(rest); len(fields) > 0 {
-			text += " " + braces(fields)
-		}
-	case "try_result":
-		// These restate what the operator means.
-		rest.Drop("evaluation", "source_result_type_id", "source_result_type", "residual_result_type_id", "residual_result_type",
-			"result", "ok_case", "ok_field", "err_case", "err_field", "err_exit", "epilogue")
-		text = part("operand", tightest) + "?"
-	default:
-		return "", 0, false
 	}
-	return text, binds, true
+	switch kind {
+	case "unary":
+		return rest.Str("op") + s.part(rest, "value", tightest), prefix, true
+	case "binary":
+		text, binds := s.binary(rest)
+		return text, binds, true
+	case "block":
+		return "{ " + s.block(rest, " ") + " }", tightest, true
+	}
+	text, known = s.control(kind, rest)
+	return text, loosest, known
 }
 
-func (s *scope) binding(v document.Value) string {
+// part takes a member that is an expression.
+func (s *scope) part(rest *document.Rest, name string, needs int) string {
+	return s.operand(rest.Object(name), needs)
+}
+
+// parts takes a member that is a list of expressions.
+func (s *scope) parts(rest *document.Rest, name string) []string {
+	return each(rest.List(name, document.Object), s.expression)
+}
+
+func (s *scope) binary(rest *document.Rest) (text string, binds int) {
+	op := rest.Str("op")
+	binds = precedence[op]
+	left, right := binds, binds+1
+	switch binds {
+	case loosest:
+		left, right = prefix, prefix
+	case equality, ordering:
+		left, right = ordering+1, ordering+1
+	}
+	return s.part(rest, "left", left) + " " + op + " " + s.part(rest, "right", right), binds
+}
+
+// binding takes a variable: an object in a graph, and mostly a bare ID in a context.
+func (s *scope) binding(from *document.Rest, name string) string {
+	v := from.Take(name, document.Object, document.String)
+	if v.Kind == document.String {
+		return s.value(v.Text)
+	}
 	rest := openExpression(v)
+	rest.Drop("type")
 	return cmp.Or(rest.Str("name"), v.Str("id")) + s.leftover(rest)
 }
 
 func (s *scope) fields(rest *document.Rest) []string {
 	return each(rest.List("fields", document.Object), func(v document.Value) string {
-		field := document.Open(v)
+		field := openExpression(v)
 		text := s.useMember(field.Str("field")) + ": "
-		if binding := field.Object("binding"); binding.Kind != document.Absent {
-			text += s.binding(binding)
-		} else {
-			text += s.expression(field.Object("value"))
+		switch {
+		case v.Get("binding").Kind != document.Absent:
+			text += s.binding(field, "binding")
+		case v.Get("pattern").Kind != document.Absent:
+			text += s.part(field, "pattern", loosest)
+		default:
+			text += s.part(field, "value", loosest)
 		}
 		return text + s.leftover(field)
 	})

@@ -144,9 +144,11 @@ func (s *scope) addFacts(o *outline, rest *document.Rest) {
 }
 
 func (s *scope) stubCaller(id string) {
-	at := slices.IndexFunc(s.stubs, func(n graph.Node) bool { return n.ID == id })
-	if at < 0 {
-		at, s.stubs = len(s.stubs), append(s.stubs, graph.Node{ID: id, Kind: graph.Function, External: true})
+	at, known := s.callers[id]
+	if !known {
+		at = len(s.stubs)
+		s.callers[id] = at
+		s.stubs = append(s.stubs, graph.Node{ID: id, Kind: graph.Function, External: true})
 	}
 	s.stubs[at].Link(graph.Calls, s.node.ID)
 }

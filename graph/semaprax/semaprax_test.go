@@ -127,7 +127,7 @@ func TestALaterVersionIsCarriedAlong(t *testing.T) {
 	graphtest.Want(t, g, `{"id":"m.box","signature":"record Box<T> { n: T }","extra":{"type_parameters":{"T":{"bound":"Copy"}}}}`)
 	graphtest.Want(t, g, `{"id":"other.more","kind":"function","external":true}`)
 	graphtest.Want(t, g, `{"id":"m.f","signature":"fn f(box: borrow Box<i64>) -> i64","extra":{"cost":3,"params":{"box":{"lifetime":"a"}}},
-		"body":"while(condition: other.more(), over: box);\n1 - (2 - 3) /* wrapping: true */","edges":{"calls":["m.ok","other.more"],"uses":["m.box","m.box.n"]}}`)
+		"body":"until(condition: other.more(), over: box);\n1 - (2 - 3) /* wrapping: true */","edges":{"calls":["m.ok","other.more"],"uses":["m.box","m.box.n"]}}`)
 	if got := string(g.Origins[0].Extra); got != `{"novelty":{"n":1.50},"schema":"semaprax.graph.v99"}` {
 		t.Errorf("the origin has %s", got)
 	}

@@ -16,6 +16,12 @@ func (s *scope) data(kind string, rest *document.Rest) {
 	switch kind {
 	case "record":
 		n.Signature = head + " " + braces(each(rest.Strings("fields"), s.field))
+	case "class":
+		if parent := rest.Str("extends"); parent != "" {
+			head += " : " + s.use(parent)
+		}
+		n.Signature = head + " " + braces(each(rest.Strings("fields"), s.field))
+		s.link(graph.Uses, rest.Strings("methods")...)
 	case "variant":
 		n.Signature = head + " " + braces(each(rest.Strings("cases"), s.variantCase))
 	case "variant_case":
@@ -86,6 +92,15 @@ func (s *scope) typeTree(v document.Value) string {
 		text = s.use(rest.Str("declaration")) + angles(each(rest.List("arguments", document.Object), s.typeTree))
 	case "type_parameter":
 		text = s.typeParameter(rest.Str("owner"), rest.Take("index", document.Number).Text)
+	case "function":
+		parameters := each(rest.List("parameters", document.Object), s.typeTree)
+		text = "fn(" + commas(parameters) + ") -> " + s.typeTree(rest.Object("result"))
+	case "fixed_array":
+		text = "[" + s.typeTree(rest.Object("element")) + "; " + rest.Take("length", document.Number).Text + "]"
+	case "borrowed_slice":
+		text = "Slice<" + s.typeTree(rest.Object("element")) + ">"
+	case "owned_bytes":
+		text = "Bytes"
 	default:
 		return s.unknown(v)
 	}
