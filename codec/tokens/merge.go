@@ -1,6 +1,7 @@
 package tokens
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 )
@@ -11,6 +12,8 @@ const (
 	memoPieceBytes = 15
 	// keptScratch is the longest piece whose scratch space stays in the pool.
 	keptScratch = 1 << 16
+	// firstWindow is how much of a long piece is merged at a time: many times the longest token.
+	firstWindow = 1 << 13
 )
 
 // merger counts the tokens of pieces for one goroutine at a time.
@@ -46,12 +49,61 @@ func (m *merger) count(piece []byte) int {
 	return known.count
 }
 
-// merge joins the neighbours of lowest rank until none form a token, in
-// O(n log n), and returns the number of parts left.
+// merge returns the number of tokens in a piece.
 func (m *merger) merge(piece []byte) int {
 	if m.words.rank(piece) != noRank {
 		return 1
 	}
+	for window := firstWindow; window < len(piece); window *= 2 {
+		if count, exact := m.joinInWindows(piece, window); exact {
+			return count
+		}
+	}
+	return m.join(piece)
+}
+
+// joinInWindows counts as [merger.join] does, which takes 24 bytes for each byte
+// of a piece, in the space of one window.
+//
+// Whether merging ever crosses the border of two tokens depends on those two
+// alone. So a row of tokens is the right one if each pair of neighbours came out
+// of some merge side by side. Each window therefore drops its last eighth, whose
+// tokens may be wrong, and the next starts with the last token that was kept:
+//
+//	[ab|cd|ef|g]
+//	      [ef|gh|ij|k]
+//
+// If "ef" comes out again, the rows fit. If not, the count is not exact.
+func (m *merger) joinInWindows(piece []byte, window int) (count int, exact bool) {
+	var joined []byte
+	parts, overlap := 0, 0
+	for {
+		// A run of one character gives the same window again and again.
+		if text := piece[:min(window, len(piece))]; !bytes.Equal(text, joined) {
+			parts, joined = m.join(text), text
+		}
+		if overlap > 0 && int(m.next[0]) != overlap {
+			return 0, false
+		}
+		if len(piece) <= window {
+			return count + parts, true
+		}
+		last := 0
+		for int(m.next[last]) <= window-window/8 {
+			last = int(m.next[last])
+			count++
+		}
+		if last == 0 {
+			return 0, false
+		}
+		overlap = int(m.next[last]) - last
+		piece = piece[last:]
+	}
+}
+
+// join merges the neighbours of lowest rank until none form a token, in
+// O(n log n), and returns the number of parts left.
+func (m *merger) join(piece []byte) int {
 	size := len(piece)
 	m.next = slices.Grow(m.next[:0], size)[:size]
 	m.previous = slices.Grow(m.previous[:0], size)[:size]
