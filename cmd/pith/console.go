@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"runtime/debug"
 
@@ -18,6 +21,8 @@ import (
 // progress line.
 type console struct {
 	progress *progress.Line
+	// givenBack is the input that the result may replace, if there is one.
+	givenBack fs.FileInfo
 }
 
 // inputPath returns the optional FILE argument.
@@ -44,17 +49,9 @@ func about(path string, err error) error {
 }
 
 // read reads path with input.View or input.Projection, and then shows the step
-// that follows. Waiting for standard input is not progress: the program before
-// this one in a pipe may be using the terminal.
+// that follows.
 func (c *console) read(reader func(string, schemas.Limits) ([]byte, error), path string, limits schemas.Limits, step string) ([]byte, error) {
-	switch {
-	case path != input.Stdin:
-		c.progress.Step("reading " + inputName(path))
-	case term.IsTerminal(int(os.Stdin.Fd())):
-		c.tell("pith: reading from the terminal; end with Ctrl-D (Ctrl-Z on Windows), or name a file\n")
-	default:
-		c.progress.Clear()
-	}
+	c.announce(path)
 	data, err := reader(path, limits)
 	if len(data) > 4<<20 {
 		// The heap is then a few large buffers without pointers, so collecting often costs little.
@@ -64,23 +61,103 @@ func (c *console) read(reader func(string, schemas.Limits) ([]byte, error), path
 	return data, about(path, err)
 }
 
+// open is for an input that is read as a stream.
+func (c *console) open(path string) (io.ReadCloser, error) {
+	c.announce(path)
+	input.Note(path)
+	if path == input.Stdin {
+		return io.NopCloser(os.Stdin), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, about(path, input.IOError(err))
+	}
+	return file, nil
+}
+
+// announce shows that path is about to be read. Waiting for standard input is
+// not progress: the program before this one in a pipe may be using the terminal.
+func (c *console) announce(path string) {
+	switch {
+	case path != input.Stdin:
+		c.progress.Step("reading " + inputName(path))
+	case term.IsTerminal(int(os.Stdin.Fd())):
+		c.tell("pith: reading from the terminal; end with Ctrl-D (Ctrl-Z on Windows), or name a file\n")
+	default:
+		c.progress.Clear()
+	}
+}
+
+// givesBack lets the result replace the input at path, since that can be made
+// again from it: unless the file is also one of those that are still needed.
+func (c *console) givesBack(path string, needed ...string) {
+	file := input.Stat(path)
+	for _, other := range needed {
+		if os.SameFile(file, input.Stat(other)) {
+			return
+		}
+	}
+	c.givenBack = file
+}
+
 // write delivers a command's result.
 func (c *console) write(to outputPath, result []byte) error {
-	return c.writeAll(output.File{Path: string(to), Data: result})
+	return c.writeAll(output.File{Path: string(to), Data: result, GivesBack: c.givenBack})
 }
 
 // writeAll delivers results that are of use only together.
 func (c *console) writeAll(files ...output.File) error {
 	c.progress.Clear()
-	to, err := output.Write(files...)
+	return cannotWrite(output.Write(files...))
+}
+
+// stream delivers a result while produce writes it. A file is replaced only if produce succeeds.
+func (c *console) stream(to outputPath, produce func(io.Writer) error) error {
+	c.progress.Clear()
+	stream, err := output.Open(string(to))
+	if err != nil {
+		return cannotWrite(string(to), err)
+	}
+	defer stream.Discard()
+	writer := &watchedWriter{to: stream}
+	err = produce(writer)
+	switch {
+	case writer.failure != nil:
+		// This is the cause, whichever input produce may blame.
+		return cannotWrite(string(to), writer.failure)
+	case err != nil:
+		return err
+	}
+	return cannotWrite(string(to), stream.Commit())
+}
+
+// watchedWriter remembers that a write failed.
+type watchedWriter struct {
+	to      io.Writer
+	failure error
+}
+
+func (w *watchedWriter) Write(data []byte) (int, error) {
+	n, err := w.to.Write(data)
+	if err != nil {
+		w.failure = err
+	}
+	return n, err
+}
+
+// cannotWrite puts the name of an output before an error, which may be nil.
+func cannotWrite(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	name := table.Name(to)
-	if to == output.Stdout {
+	if _, hasCode := errors.AsType[*schemas.Error](err); !hasCode {
+		err = input.IOError(err)
+	}
+	name := table.Name(path)
+	if path == output.Stdout {
 		name = "stdout"
 	}
-	return fmt.Errorf("cannot write %s: %w", name, input.IOError(err))
+	return fmt.Errorf("cannot write %s: %w", name, err)
 }
 
 // tell shows the user something that is not the result.

@@ -40,12 +40,16 @@ func (k *keyFlag) read(term *console, inputPath string, limits schemas.Limits) (
 	return key, nil
 }
 
-// detachFlag names the key file to write. It is empty if there is no flag.
-type detachFlag struct{ path outputPath }
+// detachFlag names the key file to write. The path is empty if there is no flag.
+type detachFlag struct {
+	path  outputPath
+	force bool
+}
 
 func addDetachFlag(command *cobra.Command) *detachFlag {
 	detach := new(detachFlag)
 	command.Flags().Var(&detach.path, "detach", "move hashes and UUIDs to `KEYFILE`; the text then replays only with that key")
+	command.Flags().BoolVar(&detach.force, "force", false, "replace another key, or let --detach replace a file that is no key")
 	return detach
 }
 
@@ -71,8 +75,9 @@ func (d *detachFlag) encode(view []byte, opts codec.Options) (pith.Result, error
 
 // write delivers a projection, and its key if it has one.
 func (d *detachFlag) write(term *console, out outputPath, result pith.Result) error {
+	text := output.File{Path: string(out), Data: result.Projection, GivesBack: term.givenBack, Force: d.force}
 	if d.path == "" {
-		return term.write(out, result.Projection)
+		return term.writeAll(text)
 	}
-	return term.writeAll(output.File{Path: string(d.path), Data: result.Key}, output.File{Path: string(out), Data: result.Projection})
+	return term.writeAll(output.File{Path: string(d.path), Data: result.Key, IsKey: true, Force: d.force}, text)
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 )
 
+const draftPattern = ".pith-*"
+
 // Draft is a file that has not got its name yet. Write to it, then call
 // [Draft.Commit]; call [Draft.Discard] in any case.
 type Draft struct {
@@ -30,19 +32,34 @@ func Create(dir, pattern string, mode fs.FileMode) (*Draft, error) {
 }
 
 // Beside starts a draft for target. It takes the owner and mode of old, the file
-// that is there now. If old is nil, it has the given mode less the umask.
-func Beside(target string, old fs.FileInfo, mode fs.FileMode) (*Draft, error) {
+// that is there now. If old is nil, it has the given mode less the umask. Either
+// way it is at no time more readable than one of sources, the files that it is made from.
+func Beside(target string, old fs.FileInfo, mode fs.FileMode, sources []fs.FileInfo) (*Draft, error) {
 	if old != nil {
 		mode = 0o600
 	}
-	draft, err := Create(filepath.Dir(target), ".pith-*", mode)
+	draft, err := Create(filepath.Dir(target), draftPattern, mode)
 	if err != nil {
 		return nil, err
 	}
 	if old != nil {
 		keepOwner(draft.File, old)
+	}
+	made, err := draft.Stat()
+	if err != nil {
+		draft.Discard()
+		return nil, err
+	}
+	if old != nil {
 		// Some file systems have no modes. The draft then stays private.
-		_ = draft.Chmod(old.Mode().Perm())
+		_ = draft.Chmod(narrow(old.Mode(), made, sources))
+		return draft, nil
+	}
+	if narrower := narrow(made.Mode(), made, sources); narrower != made.Mode().Perm() {
+		// Only a file shows the umask and the folder's group. Someone may have opened
+		// this one already, and would keep it open through a change of mode.
+		draft.Discard()
+		return Create(filepath.Dir(target), draftPattern, narrower)
 	}
 	return draft, nil
 }
@@ -72,8 +89,9 @@ func (d *Draft) Discard() {
 }
 
 // Write replaces the file at path, or the one that it links to, and keeps that
-// file's owner and mode. A new file gets mode less the umask.
-func Write(path string, data []byte, mode fs.FileMode) error {
+// file's owner and mode. A new file gets mode less the umask. The result is no
+// more readable than any of sources.
+func Write(path string, data []byte, mode fs.FileMode, sources ...fs.FileInfo) error {
 	target, _, err := Follow(path)
 	if err != nil {
 		return err
@@ -87,7 +105,7 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 			return err
 		}
 	}
-	draft, err := Beside(target, old, mode)
+	draft, err := Beside(target, old, mode, sources)
 	if err != nil {
 		return err
 	}

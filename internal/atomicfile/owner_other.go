@@ -8,3 +8,5 @@ import (
 )
 
 func keepOwner(*os.File, fs.FileInfo) {}
+
+func sameGroup(_, _ fs.FileInfo) bool { return false }

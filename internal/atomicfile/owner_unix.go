@@ -14,3 +14,9 @@ func keepOwner(file *os.File, old fs.FileInfo) {
 		_ = file.Chown(-1, int(stat.Gid))
 	}
 }
+
+func sameGroup(a, b fs.FileInfo) bool {
+	x, xKnown := a.Sys().(*syscall.Stat_t)
+	y, yKnown := b.Sys().(*syscall.Stat_t)
+	return xKnown && yKnown && x.Gid == y.Gid
+}

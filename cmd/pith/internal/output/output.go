@@ -1,4 +1,6 @@
-// Package output writes a result to a file whole or not at all.
+// Package output writes a result to a file whole or not at all, and safely: it
+// replaces no file that the command has read, and makes none that is more readable
+// than one of those. Package input keeps the record of them.
 package output
 
 import (
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pith/pith/internal/atomicfile"
+	"github.com/pith/pith/internal/input"
 )
 
 // Stdout is the path that stands for standard output.
@@ -19,10 +22,19 @@ const Stdout = "-"
 // chunkBytes is how much is written between two looks for a signal.
 const chunkBytes = 4 << 20
 
+// newFileMode is narrowed by the umask and by the inputs.
+const newFileMode = 0o666
+
 // File is data and where it goes.
 type File struct {
 	Path string
 	Data []byte
+	// GivesBack is an input that Data may replace, since it can be made again from Data.
+	GivesBack fs.FileInfo
+	// IsKey marks the key of a detached text, which replaces only the same key.
+	IsKey bool
+	// Force lets Data replace a key, and a key replace any file that is not an input.
+	Force bool
 }
 
 // Write replaces files, and none until all are on the disk. It follows symbolic
@@ -32,7 +44,11 @@ type File struct {
 func Write(files ...File) (failed string, err error) {
 	var replaced, streams []destination
 	for _, file := range files {
-		switch to, err := locate(file); {
+		to, err := locate(file)
+		if err == nil {
+			err = to.check()
+		}
+		switch {
 		case err != nil:
 			return file.Path, err
 		case to.target == "":
@@ -61,7 +77,7 @@ func Write(files ...File) (failed string, err error) {
 func Same(a, b string) bool {
 	x, _ := locate(File{Path: a})
 	y, _ := locate(File{Path: b})
-	if x.old != nil && y.old != nil {
+	if x.old != nil && y.old != nil && x.old.Mode().IsRegular() {
 		return os.SameFile(x.old, y.old)
 	}
 	if x.target == "" || y.target == "" {
@@ -75,16 +91,18 @@ func Same(a, b string) bool {
 // destination is a file whose way of writing is known.
 type destination struct {
 	File
-	// target is the file to replace, if it can be, and old is nil if that is new.
+	// target is the file to replace, if it can be.
 	target string
-	old    fs.FileInfo
+	// old is what is there now, or nil.
+	old fs.FileInfo
 	// stream is set for standard output and standard error.
 	stream *os.File
 }
 
 func locate(file File) (destination, error) {
 	if file.Path == Stdout {
-		return destination{File: file, stream: os.Stdout}, nil
+		old, _ := os.Stdout.Stat() // If it is closed, the write says so.
+		return destination{File: file, old: old, stream: os.Stdout}, nil
 	}
 	old, err := os.Stat(file.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -95,26 +113,32 @@ func locate(file File) (destination, error) {
 	case err != nil:
 		return destination{}, err
 	case isDescriptor && filepath.Base(target) == "1":
-		return destination{File: file, stream: os.Stdout}, nil
+		return destination{File: file, old: old, stream: os.Stdout}, nil
 	case isDescriptor && filepath.Base(target) == "2":
-		return destination{File: file, stream: os.Stderr}, nil
+		return destination{File: file, old: old, stream: os.Stderr}, nil
 	case old != nil && (old.IsDir() || old.Mode().IsRegular() && !isDescriptor):
 		// A rename would get past the file's own permissions. A folder fails here too.
 		err = writeInPlace(file.Path, nil)
 	case isDescriptor, old != nil:
-		return destination{File: file}, nil
+		return destination{File: file, old: old}, nil
 	}
 	return destination{File: file, target: target, old: old}, err
 }
 
-// holdingSignals lets work clean up before a signal ends the process.
-func holdingSignals(work func(interrupted func() bool)) {
+// catchSignals diverts the signals that would end the process.
+func catchSignals() chan os.Signal {
 	signals := make(chan os.Signal, 1)
 	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(stop) {
 			signal.Notify(signals, stop)
 		}
 	}
+	return signals
+}
+
+// holdingSignals lets work clean up before a signal ends the process.
+func holdingSignals(work func(interrupted func() bool)) {
+	signals := catchSignals()
 	work(func() bool { return len(signals) > 0 })
 	signal.Stop(signals)
 	if len(signals) > 0 {
@@ -148,7 +172,7 @@ var errInterrupted = errors.New("interrupted")
 func replace(files []destination, interrupted func() bool) (failed string, err error) {
 	drafts := make([]*atomicfile.Draft, len(files))
 	for i, to := range files {
-		if drafts[i], err = atomicfile.Beside(to.target, to.old, 0o666); err != nil {
+		if drafts[i], err = atomicfile.Beside(to.target, to.old, newFileMode, input.Seen()); err != nil {
 			return to.Path, err
 		}
 		defer drafts[i].Discard()

@@ -130,7 +130,7 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 }
 
 func write(path string, data []byte) error {
-	_, err := Write(File{path, data})
+	_, err := Write(File{Path: path, Data: data})
 	return err
 }
 
