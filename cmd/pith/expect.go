@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/cmd/pith/internal/report"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
@@ -46,6 +47,16 @@ func addExpectationFlags(command *cobra.Command) *expectations {
 	flags.Var(&e.revision, "revision", "refuse unless the revision is `REVISION`")
 	flags.Var(&e.digest, "digest", "refuse unless the digest is `HEX`, of 64 digits or the first 32")
 	return e
+}
+
+// bindingWarning says which fields of a replayed binding nothing has checked, or returns "".
+func (e *expectations) bindingWarning(header schemas.Header) string {
+	if e.digest.value != nil {
+		// Pith's own digest covers the binding.
+		return ""
+	}
+	given := replay.Options{Profile: e.profile.value, Root: e.root.value, Revision: e.revision.value}
+	return report.BindingWarning(header.Encoding, given)
 }
 
 // replay reads the projection at path, or its frames in turn, and passes on each view.
