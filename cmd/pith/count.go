@@ -39,6 +39,9 @@ Input is stdin when FILE is - or absent.`,
 				return err
 			}
 			text, err := input.Text(data)
+			if err == nil {
+				err = counter.Admit(text)
+			}
 			if err != nil {
 				return about(path, err)
 			}

@@ -1,7 +1,9 @@
 package tokens
 
 import (
+	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -72,5 +74,15 @@ func TestRegisterReadsFoldersAndByteOrderMarks(t *testing.T) {
 		if got := register(t, folder).Count([]byte("ab abé")); got != 3 {
 			t.Errorf("a file that starts with %q: %d tokens, want 3", data[:3], got)
 		}
+	}
+}
+
+func TestOnlyAFileRefusesAVeryLongWord(t *testing.T) {
+	file, word := register(t, tinyFile), bytes.Repeat([]byte("a"), maxFileWord+1)
+	if err := file.Admit(append([]byte("one two "), word...)); schemas.CodeOf(err) != schemas.CodeWordTooLong {
+		t.Errorf("got %v", err)
+	}
+	if err := errors.Join(load(t, Default).Admit(word), file.Admit(bytes.Repeat([]byte("a word "), maxFileWord/4))); err != nil {
+		t.Error(err)
 	}
 }

@@ -126,6 +126,31 @@ func (c *Counter) Count(text []byte) int {
 	return total
 }
 
+// maxFileWord is the longest word that [Counter.Admit] lets a tokenizer file count.
+const maxFileWord = 4 << 20
+
+// Admit refuses a text that would take far more memory to count than to hold. That
+// is one with a word, or a run of spaces or signs, of over 4 MiB, and only under a
+// tokenizer file, which must hold a word whole at some 40 bytes a letter.
+func (c *Counter) Admit(text []byte) error {
+	if c.file == nil || len(text) <= maxFileWord {
+		return nil
+	}
+	if !utf8.Valid(text) {
+		text = replaceInvalid(text)
+	}
+	for len(text) > maxFileWord {
+		size := splitR50k(text)
+		if size > maxFileWord {
+			return schemas.Errorf(schemas.CodeWordTooLong,
+				"the text has a word of %d bytes, and a tokenizer file counts none over %d; a built-in tokenizer does",
+				size, maxFileWord)
+		}
+		text = text[size:]
+	}
+	return nil
+}
+
 // replaceInvalid differs from bytes.ToValidUTF8, which replaces whole runs.
 func replaceInvalid(text []byte) []byte {
 	valid := make([]byte, 0, len(text))

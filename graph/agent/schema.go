@@ -11,8 +11,11 @@ import (
 	"github.com/pith/pith/graph/internal/document"
 )
 
-// maxSchemaDepth bounds how far a signature looks into a schema. The node's Extra has all of it.
-const maxSchemaDepth = 32
+// These bound how far a signature looks into a schema. The node's Extra has all of it.
+const (
+	maxSchemaDepth = 32
+	maxReferences  = 256
+)
 
 // summary puts a tool's JSON Schema on one line. The properties of an object may
 // be spread over $ref, allOf, anyOf and oneOf, so it gathers them from all:
@@ -24,10 +27,12 @@ const maxSchemaDepth = 32
 type summary struct {
 	root document.Value
 	// types holds the types that each property is given anywhere.
-	types map[string][]string
-	// requiredBy holds what each reference requires, so that none is followed twice.
+	types    map[string][]string
+	required names
+	// requiredBy holds what each reference requires, so that none is gathered twice.
 	requiredBy map[string]names
-	required   names
+	// followed counts the references that were followed.
+	followed int
 }
 
 type names map[string]bool
@@ -51,11 +56,7 @@ func (s *summary) gather(schema document.Value, depth int) names {
 		required[name.Text] = true
 	}
 	if ref := schema.Str("$ref"); ref != "" {
-		if _, followed := s.requiredBy[ref]; !followed {
-			s.requiredBy[ref] = nil // A reference may lead back to itself.
-			s.requiredBy[ref] = s.gather(s.resolve(ref), depth+1)
-		}
-		maps.Copy(required, s.requiredBy[ref])
+		maps.Copy(required, s.follow(ref, depth))
 	}
 	for _, part := range schema.Get("allOf").Items {
 		maps.Copy(required, s.gather(part, depth+1))
@@ -73,6 +74,19 @@ func (s *summary) gather(schema document.Value, depth int) names {
 		}
 	}
 	return required
+}
+
+// follow is gather for a reference.
+func (s *summary) follow(ref string, depth int) names {
+	s.followed++
+	if s.followed > maxReferences {
+		return nil
+	}
+	if _, gathered := s.requiredBy[ref]; !gathered {
+		s.requiredBy[ref] = nil // A reference may lead back to itself.
+		s.requiredBy[ref] = s.gather(s.resolve(ref), depth+1)
+	}
+	return s.requiredBy[ref]
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
