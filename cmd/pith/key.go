@@ -49,7 +49,8 @@ type detachFlag struct {
 func addDetachFlag(command *cobra.Command) *detachFlag {
 	detach := new(detachFlag)
 	command.Flags().Var(&detach.path, "detach", "move hashes and UUIDs to `KEYFILE`; the text then replays only with that key")
-	command.Flags().BoolVar(&detach.force, "force", false, "replace another key, or let --detach replace a file that is no key")
+	command.Flags().BoolVar(&detach.force, "force", false,
+		"replace another key, or let --detach replace a file that is no key")
 	return detach
 }
 

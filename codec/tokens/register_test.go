@@ -82,7 +82,8 @@ func TestOnlyAFileRefusesAVeryLongWord(t *testing.T) {
 	if err := file.Admit(append([]byte("one two "), word...)); schemas.CodeOf(err) != schemas.CodeWordTooLong {
 		t.Errorf("got %v", err)
 	}
-	if err := errors.Join(load(t, Default).Admit(word), file.Admit(bytes.Repeat([]byte("a word "), maxFileWord/4))); err != nil {
+	prose := bytes.Repeat([]byte("a word "), maxFileWord/4)
+	if err := errors.Join(load(t, Default).Admit(word), file.Admit(prose)); err != nil {
 		t.Error(err)
 	}
 }

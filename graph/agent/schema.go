@@ -104,7 +104,8 @@ func (s *summary) resolve(ref string) document.Value {
 	return schema
 }
 
-// parameters lists the required ones first, and each group by name, since the order of a schema's members means nothing.
+// parameters lists the required ones first, and each group by name,
+// since the order of a schema's members means nothing.
 func (s *summary) parameters() string {
 	var needed, optional []string
 	for _, name := range slices.Sorted(maps.Keys(s.types)) {

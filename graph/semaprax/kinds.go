@@ -112,8 +112,8 @@ func (s *scope) call(kind string, rest *document.Rest) (text string, known bool)
 		return rest.Str("operation") + "(" + s.place(rest) + ")", true
 	case "byte_range":
 		rest.Drop("status_domain", "status_codes")
-		arguments := each([]string{"source", "start", "end"}, func(name string) string { return s.part(rest, name, loosest) })
-		return rest.Str("operation") + "(" + commas(arguments) + ")", true
+		argument := func(name string) string { return s.part(rest, name, loosest) }
+		return rest.Str("operation") + "(" + commas(each([]string{"source", "start", "end"}, argument)) + ")", true
 	default:
 		return "", false
 	}

@@ -83,7 +83,8 @@ func takeRows(top *document.Rest, list string, columns []string, needed ...strin
 }
 
 func (p *project) declare(item document.Value) {
-	n := graph.Node{ID: item.Str("id"), Parent: item.Str("owner"), External: item.Str("identity_origin") == "compiler_owned"}
+	n := graph.Node{ID: item.Str("id"), Parent: item.Str("owner")}
+	n.External = item.Str("identity_origin") == "compiler_owned"
 	n.Exported = !n.External
 	setKind(&n, cmp.Or(item.Str("declaration_kind"), item.Str("kind")))
 	p.declarations[n.ID] = len(p.nodes)
@@ -118,7 +119,9 @@ func (p *project) module(name string) int {
 		return declared
 	})
 	p.modules[name] = len(p.nodes)
-	p.nodes = append(p.nodes, graph.Node{ID: id, Kind: graph.Package, Name: name, Signature: "module " + name, Exported: true})
+	p.nodes = append(p.nodes, graph.Node{
+		ID: id, Kind: graph.Package, Name: name, Signature: "module " + name, Exported: true,
+	})
 	return len(p.nodes) - 1
 }
 

@@ -101,7 +101,8 @@ func moduleID(name string, declared func(id string) bool) string {
 // isOutlineOf reports whether a is a method as its class lists it, and b the same method in full.
 func isOutlineOf(a, b document.Value) bool {
 	has := func(v document.Value, name string) bool { return v.Get(name).Kind != document.Absent }
-	return a.Str("kind") == "function" && b.Str("kind") == "function" && has(a, "owner") && !has(a, "body") && has(b, "body")
+	return a.Str("kind") == "function" && b.Str("kind") == "function" &&
+		has(a, "owner") && !has(a, "body") && has(b, "body")
 }
 
 func (p *program) declares(id string) bool { return p.declarations[id].Kind != document.Absent }
