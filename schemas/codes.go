@@ -84,6 +84,8 @@ const (
 	CodeUnknownTokenizer Code = "unknown-tokenizer"
 	CodeIO               Code = "io"
 	CodeBinaryToTerminal Code = "binary-to-terminal"
+	CodeWouldOverwrite   Code = "would-overwrite"
+	CodeWordTooLong      Code = "word-too-long"
 	CodeSelfCheck        Code = "self-check"
 	CodeNoHandles        Code = "no-handles"
 )

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/bench/quiz"
+	"github.com/pith/pith/cmd/pith/internal/output"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
@@ -77,7 +78,12 @@ func writeQuiz(term *console, dir string, made quiz.Quiz) error {
 	if err := os.MkdirAll(prompts, 0o777); err != nil {
 		return about(prompts, input.IOError(err))
 	}
-	if old, err := input.View(key, schemas.Limits{}); err == nil {
+	jsonPrompt, pithPrompt := filepath.Join(prompts, "json.txt"), filepath.Join(prompts, "pith.txt")
+	if err := cannotWrite(output.Check(key, jsonPrompt, pithPrompt)); err != nil {
+		return err
+	}
+	// The old key is no input: the new files hold nothing of it.
+	if old, err := os.ReadFile(key); err == nil {
 		if _, err := quiz.ReadKey(old); err != nil {
 			return fmt.Errorf("will not replace %w", about(key, err))
 		}
@@ -85,10 +91,10 @@ func writeQuiz(term *console, dir string, made quiz.Quiz) error {
 	if err := os.Remove(key); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return about(key, input.IOError(err))
 	}
-	if err := term.write(outputPath(filepath.Join(prompts, "json.txt")), made.JSONPrompt); err != nil {
+	if err := term.write(outputPath(jsonPrompt), made.JSONPrompt); err != nil {
 		return err
 	}
-	if err := term.write(outputPath(filepath.Join(prompts, "pith.txt")), made.PithPrompt); err != nil {
+	if err := term.write(outputPath(pithPrompt), made.PithPrompt); err != nil {
 		return err
 	}
 	return term.write(outputPath(key), made.Key.File())

@@ -23,7 +23,9 @@ their views in turn. Input is stdin when FILE is - or absent.`,
 	expected, out := addExpectationFlags(command), addOutputFlag(command)
 	command.RunE = work(func(args []string) error {
 		var views []byte
-		err := expected.replay(term, inputPath(args), func(view []byte, _ schemas.Header) error {
+		path, isBound := inputPath(args), false
+		err := expected.replay(term, path, func(view []byte, header schemas.Header) error {
+			isBound = isBound || header.Binding != schemas.Binding{}
 			// All views are held until the last is checked, so the limit is on their sum.
 			switch limit := expected.limits.ViewBytes; {
 			case len(view) > limit-len(views):
@@ -38,6 +40,9 @@ their views in turn. Input is stdin when FILE is - or absent.`,
 		})
 		if err != nil {
 			return err
+		}
+		if !isBound {
+			term.givesBack(path, expected.base.String())
 		}
 		return term.write(*out, views)
 	})

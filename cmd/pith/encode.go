@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -113,6 +114,9 @@ If the input is a projection, its view is encoded and its binding is kept.
 				return about(path, err)
 			}
 			notes = figures + notes
+		}
+		if bytes.Equal(result.View, converted.Input) {
+			term.givesBack(path, baseFile.String())
 		}
 		if err := detach.write(term, *out, result); err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pith/pith/cmd/pith/internal/output"
 	"github.com/pith/pith/codec/tokens"
+	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
 
@@ -71,6 +72,7 @@ func (n *tokenizerName) Type() string   { return "NAME" }
 func (n *tokenizerName) Set(value string) error {
 	err := tokens.Check(value)
 	if err != nil && isPath(value) {
+		input.Note(value)
 		value, err = tokens.Register(value)
 	}
 	*n = tokenizerName(value)

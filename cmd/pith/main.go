@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/progress"
+	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
 
@@ -28,6 +29,7 @@ func register(command func(*console) *cobra.Command) { commands = append(command
 func main() { os.Exit(run()) }
 
 func run() int {
+	input.Track()
 	term := &console{progress: progress.New(os.Stderr)}
 	command, err := newRoot(term).ExecuteC()
 	term.progress.Clear()

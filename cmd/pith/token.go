@@ -48,6 +48,7 @@ func (t *tokenFlag) read() (string, error) {
 }
 
 func readTokenFile(path string) (string, error) {
+	input.Note(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return "", input.IOError(err)

@@ -14,6 +14,8 @@ import (
 	"sync"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/pith/pith/internal/input"
 )
 
 // inputs are the places whose content decides a listing and its graph. Reading
@@ -162,6 +164,7 @@ var copyBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 // sumFile returns zeros for a file that cannot be read.
 func sumFile(path string) sum {
+	input.Note(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return sum{}

@@ -106,6 +106,7 @@ func readFile(path string, choose func(start []byte) bounds) ([]byte, error) {
 	if info.IsDir() {
 		return nil, IOError(errors.New("this is a folder, not a file"))
 	}
+	NoteFile(path, info)
 	var size int64
 	if info.Mode().IsRegular() {
 		// Standard input may have been read in part already.

@@ -32,13 +32,17 @@ func Seen() []fs.FileInfo {
 
 // Note records an input that is read without this package.
 func Note(path string) {
+	if info := Stat(path); info != nil {
+		NoteFile(path, info)
+	}
+}
+
+// NoteFile is [Note] for a caller that has the file's description.
+func NoteFile(path string, info fs.FileInfo) {
 	seen.Lock()
 	defer seen.Unlock()
-	if seen.files == nil {
-		return
-	}
 	// A pipe or a terminal cannot be replaced, and its mode says nothing of what passes through.
-	if info := Stat(path); info != nil && (info.Mode().IsRegular() || info.IsDir()) {
+	if seen.files != nil && (info.Mode().IsRegular() || info.IsDir()) {
 		seen.files[path] = info
 	}
 }

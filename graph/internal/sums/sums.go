@@ -12,6 +12,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/pith/pith/internal/input"
 )
 
 // Sum is the SHA-256 of a file's content, or zeros for a file that cannot be read.
@@ -42,6 +44,8 @@ func (m *Memory) Of(path string) Sum {
 		m.known.Delete(path)
 		return Sum{}
 	}
+	// A file counts as read even where a cache spares the reading.
+	input.NoteFile(path, info)
 	now, hasStamp := stampOf(info)
 	if known, ok := m.known.Load(path); ok && known.(entry).stamp == now {
 		return known.(entry).sum

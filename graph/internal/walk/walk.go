@@ -44,6 +44,7 @@ func Source(ctx context.Context, source string, claimants []Claimant) (Tree, err
 	if err != nil {
 		return Tree{}, input.IOError(err)
 	}
+	input.NoteFile(dir, info)
 	w := walker{ctx: ctx, tree: Tree{Dir: dir}}
 	if !info.IsDir() {
 		w.tree = Tree{Dir: filepath.Dir(dir), IsFile: true}

@@ -140,7 +140,8 @@ func (l lock) write(path string) error {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(file)
 	if err == nil {
-		err = atomicfile.Write(path, text.Bytes(), 0o666)
+		err = atomicfile.Write(path, text.Bytes(), 0o666, input.Seen()...)
+		input.Note(path)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", table.Name(path), input.IOError(err))

@@ -14,6 +14,20 @@ import (
 // keyStart is how the key of a detached text begins.
 const keyStart = "pithkey"
 
+// Check tells whether [Write] would refuse to replace one of the files at paths, and names that one.
+func Check(paths ...string) (failed string, err error) {
+	for _, path := range paths {
+		to, err := locate(File{Path: path})
+		if err == nil {
+			err = to.check()
+		}
+		if err != nil {
+			return path, err
+		}
+	}
+	return "", nil
+}
+
 // check refuses to write where that would lose something: an input, or a key that some text needs.
 func (to destination) check() error {
 	if to.old == nil || !to.old.Mode().IsRegular() || to.old.Size() == 0 {

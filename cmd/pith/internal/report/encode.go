@@ -35,8 +35,8 @@ func BindingWarning(encoding schemas.Encoding, expected replay.Options) string {
 	if missing == nil {
 		return ""
 	}
-	return "pith: warning: a Semaprax digest does not cover the binding, so it was copied unchecked; to check it, give the values you expect with " +
-		strings.Join(missing, ", ") + "\n"
+	return "pith: warning: a Semaprax digest does not cover the binding, so it is unchecked; " +
+		"to check it, give the values you expect with " + strings.Join(missing, ", ") + "\n"
 }
 
 // Stats compares a projection with its input and with that input minified.

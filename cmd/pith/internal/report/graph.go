@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/internal/indent"
 	"github.com/pith/pith/internal/table"
 	"github.com/pith/pith/profiles"
 )
@@ -16,11 +17,10 @@ func Indented[T any](value T) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(value); err != nil {
 		return nil, fmt.Errorf("writing JSON: %w", err)
 	}
-	return out.Bytes(), nil
+	return indent.JSON(bytes.TrimSpace(out.Bytes())), nil
 }
 
 // Matches returns a line for each node that a search found.
