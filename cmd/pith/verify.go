@@ -34,9 +34,11 @@ To check origin, pass --digest with a value that came by a route you trust, or
 		}
 		origin, older := reader.open(term, *sources), reader.open(term, *against)
 		var lines []byte
+		var warning string
 		err := expected.replay(term, inputPath(args), func(view []byte, header schemas.Header) error {
 			lines = fmt.Appendf(lines, "ok %s\n", header.Digest)
 			if origin == nil {
+				warning = expected.bindingWarning(header)
 				return nil
 			}
 			showReading(term, *sources)
@@ -45,6 +47,7 @@ To check origin, pass --digest with a value that came by a route you trust, or
 		if err != nil {
 			return err
 		}
+		term.tell(warning)
 		return term.write(*out, lines)
 	})
 	return command
