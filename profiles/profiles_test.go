@@ -173,15 +173,6 @@ func TestBadQueries(t *testing.T) {
 	}
 }
 
-func TestRefusedRootsCarryTheirCandidates(t *testing.T) {
-	for root, want := range map[string][]string{"Take": {"shop.Item.Take", "shop.Take"}, "clmp": {"shop.clamp"}} {
-		_, err := profiles.Project(shop(t, nil), profiles.Query{Roots: []string{root}}, profiles.Options{})
-		if refusal, ok := errors.AsType[*schemas.Error](err); !ok || !slices.Equal(refusal.Candidates, want) {
-			t.Errorf("%s: got %#v, want the candidates %q", root, err, want)
-		}
-	}
-}
-
 func TestSearch(t *testing.T) {
 	for text, want := range map[string]string{"Item": "shop.Item", "bounded numbers": "shop.clamp", "clmap": "shop.clamp", "shelf shelves": "stock"} {
 		if matches, total, err := profiles.Search(shop(t, nil), text, 1); err != nil || total < 1 || len(matches) != 1 || matches[0].ID != want {

@@ -33,8 +33,7 @@ func resolveRoots(g *graph.Graph, roots []string) (ids []string, err error) {
 }
 
 func ambiguous(cause string, ids []string) error {
-	cause += ": " + listIDs(ids)
-	return &schemas.Error{Code: schemas.CodeAmbiguousRoot, Cause: cause, Offset: schemas.NoOffset, Candidates: ids}
+	return schemas.Errorf(schemas.CodeAmbiguousRoot, "%s: %s", cause, listIDs(ids))
 }
 
 func unknownRoot(g *graph.Graph, root string) error {
@@ -43,8 +42,7 @@ func unknownRoot(g *graph.Graph, root string) error {
 	if len(near) > 0 {
 		cause += "; the nearest are: " + listIDs(near)
 	}
-	cause += syntaxHint(g)
-	return &schemas.Error{Code: schemas.CodeUnknownRoot, Cause: cause, Offset: schemas.NoOffset, Candidates: near}
+	return schemas.Errorf(schemas.CodeUnknownRoot, "%s%s", cause, syntaxHint(g))
 }
 
 // syntaxHint names the first syntax error, since it may have cost the graph a declaration.

@@ -126,6 +126,7 @@ const (
 	CodeForeignOrigin Code = "foreign-origin"
 	CodeSlowRequest   Code = "slow-request"
 	CodeBusy          Code = "busy"
+	CodeWrongTag      Code = "wrong-tag"
 	CodeUnknownView   Code = "unknown-view"
 	CodeUnknownText   Code = "unknown-text"
 	CodeCacheFull     Code = "cache-full"

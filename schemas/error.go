@@ -21,8 +21,6 @@ type Error struct {
 	Offset int
 	// LeastBudget is the least budget that works, for [CodeBudgetTooSmall].
 	LeastBudget int
-	// Candidates are the IDs that may have been meant, for [CodeAmbiguousRoot] and [CodeUnknownRoot].
-	Candidates []string
 }
 
 // Error formats the position, the cause and the code on one line.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"net/url"
@@ -37,6 +38,9 @@ func (f remoteFlags) open(term *console, server string) (*client.Client, error) 
 	if err != nil {
 		return nil, err
 	}
+	if u, err := url.Parse(server); err == nil && token == "" && isLoopback(u.Hostname()) {
+		token = findOwnToken(cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
+	}
 	remote, err := client.New(server, client.Options{Token: token, Limits: *f.limits})
 	if err == nil && token != "" && isExposed(server) {
 		term.tell("pith: warning: the token travels without TLS; use an https:// URL\n")
@@ -54,9 +58,10 @@ func (f remoteFlags) deadline(ctx context.Context) (context.Context, context.Can
 // isExposed reports whether a request to server leaves this machine in the clear.
 func isExposed(server string) bool {
 	u, err := url.Parse(server)
-	if err != nil || u.Scheme != "http" {
-		return false
-	}
-	address, _ := netip.ParseAddr(u.Hostname())
-	return !address.IsLoopback() && !strings.EqualFold(u.Hostname(), "localhost")
+	return err == nil && u.Scheme == "http" && !isLoopback(u.Hostname())
+}
+
+func isLoopback(host string) bool {
+	address, _ := netip.ParseAddr(host)
+	return address.IsLoopback() || strings.EqualFold(host, "localhost")
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +26,8 @@ type serveFlags struct {
 	token                    *tokenFlag
 	cache                    string
 	cacheBytes               int
+	keep                     time.Duration
+	noToken                  bool
 	named                    []string
 	sources                  *sourceFlags
 	workers                  int
@@ -38,7 +41,9 @@ func serveCommand(*console) *cobra.Command {
 		Short: "Encode, store and project views over HTTP",
 		Long: `Run the HTTP service until Ctrl-C or SIGTERM. /openapi.json lists its routes.
 
-It listens on loopback. Any other address needs a bearer token.`,
+It listens on loopback. Any other address needs a bearer token. With sources and
+no token it makes one, in a file that only you can read and that 'pith push' and
+'pith pull' find.`,
 		Example: `  pith serve --source app=.
   pith serve --listen :7484 --token-file token --tls-cert cert.pem --tls-key key.pem --cache redis://cache:6379`,
 		Args: cobra.NoArgs,
@@ -51,6 +56,9 @@ It listens on loopback. Any other address needs a bearer token.`,
 	flags.StringVar(&f.cache, "cache", "", "keep views in this `FOLDER` or redis:// URL (in the user's cache folder by default)")
 	flags.Var(limit{&f.cacheBytes, math.MaxInt, true}, "cache-size", "bound the cache's folder (1GiB by default)")
 	flags.Lookup("cache-size").DefValue = "0"
+	flags.DurationVar(&f.keep, "keep", cache.DefaultKeep, "promise to keep a stored view for this `TIME`")
+	flags.BoolVar(&f.noToken, "no-token", false, "make no token: every user of this machine can then read the sources")
+	command.MarkFlagsMutuallyExclusive("no-token", "token-file")
 	flags.StringArrayVar(&f.named, "source", nil, "offer a source under a name, as `NAME=SOURCE`; may be repeated")
 	flags.Var(limit{&f.workers, 1 << 16, false}, "workers", "work on this many requests at once (one a core by default)")
 	flags.DurationVar(&f.timeout, "timeout", time.Minute, "bound the `TIME` to read a body, to write a response and to shut down")
@@ -79,10 +87,25 @@ func (f *serveFlags) serve(command *cobra.Command) error {
 		}
 	}
 	redislog.Disable() // its lines have their own format, and its errors reach our log anyway
-	if opts.Cache, err = cache.Open(cmp.Or(f.cache, cacheDir("serve")), cache.Options{MaxBytes: int64(f.cacheBytes)}); err != nil {
+	cacheOptions := cache.Options{MaxBytes: int64(f.cacheBytes), Keep: f.keep, Logger: opts.Logger}
+	if opts.Cache, err = cache.Open(cmp.Or(f.cache, cacheDir("serve")), cacheOptions); err != nil {
 		return fmt.Errorf("--cache: %w", err)
 	}
 	defer opts.Cache.Close()
+	socket, err := address.Listen()
+	if err != nil {
+		return err
+	}
+	ownTokenFile := ""
+	if opts.Token == "" && len(opts.Sources) > 0 && !f.noToken {
+		if opts.Token, ownTokenFile, err = ownToken(strconv.Itoa(socket.Port())); err != nil {
+			return fmt.Errorf("cannot keep a token for the sources; give --token-file or --no-token: %w", err)
+		}
+		// Nobody will look for the token of a port that was picked at random.
+		if strings.HasSuffix(f.address, ":0") {
+			defer os.Remove(ownTokenFile)
+		}
+	}
 	handler, err := server.New(opts)
 	if err != nil {
 		return err
@@ -91,7 +114,13 @@ func (f *serveFlags) serve(command *cobra.Command) error {
 		opts.Logger.Warn("views cannot be stored or fetched until the cache is back", "error", err)
 	}
 	address.Warn(opts.Logger)
-	return address.Serve(command.Context(), handler, f.timeout, opts.Logger)
+	return socket.Serve(command.Context(), handler, f.timeout, opts.Logger, func() {
+		opts.Logger.Info("listening", "url", socket.URL())
+		if ownTokenFile != "" {
+			opts.Logger.Info("requests need a token: pith push and pull find it, and other clients send "+
+				"'Authorization: Bearer' and the text of this file; --no-token does without", "file", ownTokenFile)
+		}
+	})
 }
 
 func (f *serveFlags) options() (opts server.Options, err error) {
@@ -111,7 +140,10 @@ func (f *serveFlags) options() (opts server.Options, err error) {
 	if f.timeout <= 0 {
 		return opts, misuse("--timeout must be more than 0, such as 30s")
 	}
-	if f.cacheBytes > 0 && strings.Contains(f.cache, "://") {
+	if f.keep <= 0 {
+		return opts, misuse("--keep must be more than 0, such as 10m")
+	}
+	if f.cacheBytes > 0 && cache.IsURL(f.cache) {
 		return opts, misuse("--cache-size bounds a folder; Redis has its own maxmemory")
 	}
 	opts.Token, err = f.token.read()

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -48,7 +49,7 @@ func startServe(t *testing.T, dir, prelude string, args ...string) *served {
 	t.Helper()
 	script := prelude + "\n" + `exec pith serve --listen 127.0.0.1:0 --log-format json "$@"`
 	s := &served{Cmd: exec.Command("sh", append([]string{"-c", script, "sh"}, args...)...), client: &http.Client{Transport: &http.Transport{}}}
-	s.Dir, s.Env = dir, append(os.Environ(), "PITH_TOKEN=", "PITH_CACHE="+dir)
+	s.Dir, s.Env = dir, append(os.Environ(), "PITH_TOKEN=", "PITH_CACHE="+dir, "HOME="+dir, "XDG_CONFIG_HOME=")
 	log, err := s.StderrPipe()
 	stopOn(t, err)
 	stopOn(t, s.Start())
@@ -151,8 +152,10 @@ func TestServeSaysWhenTheDiskIsFull(t *testing.T) {
 	if status, body := s.ask("/v1/views", large); status != http.StatusInsufficientStorage || !bytes.Contains(body, []byte(`"code":"cache-full"`)) {
 		t.Errorf("got %d %s", status, body)
 	}
-	if left, _ := filepath.Glob(filepath.Join(dir, "serve", "*", "*")); len(left) > 0 {
-		t.Errorf("%q is left behind", left)
+	for _, pattern := range []string{"drafts/*", "*/*/*"} {
+		if left, _ := filepath.Glob(filepath.Join(dir, "serve", pattern)); len(left) > 0 {
+			t.Errorf("%q is left behind", left)
+		}
 	}
 	encoded, _ := s.ask("/v1/encode", large)
 	if stored, _ := s.ask("/v1/views", []byte("1")); encoded != http.StatusOK || stored != http.StatusCreated {
@@ -207,6 +210,56 @@ func TestServeTLSWithAToken(t *testing.T) {
 	}
 }
 
+func TestServeGuardsSourcesWithItsOwnToken(t *testing.T) {
+	dir := t.TempDir()
+	s := startServe(t, dir, "echo 'The shop MUST refund returns.' > shop.md", "--source", "shop=shop.md")
+	var told struct{ File string }
+	s.log.Scan()
+	stopOn(t, json.Unmarshal(s.log.Bytes(), &told))
+	token, err := os.ReadFile(told.File)
+	stopOn(t, err)
+	if info, _ := os.Stat(told.File); info.Mode().Perm() != 0o600 {
+		t.Errorf("the token's file has the mode %v", info.Mode())
+	}
+	const route = "/v1/sources/shop/search?q=refund"
+	if status, _ := s.ask(route, nil); status != http.StatusUnauthorized {
+		t.Errorf("without the token: %d", status)
+	}
+	if status, body := s.ask(route, nil, "Authorization", "Bearer "+strings.TrimSpace(string(token))); status != http.StatusOK {
+		t.Errorf("with the token: %d %s", status, body)
+	}
+	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "" {
+			t.Error("the token went to another server")
+		}
+	}))
+	defer other.Close()
+	for _, url := range []string{s.url, other.URL} {
+		push := exec.Command("pith", "push", url)
+		push.Env, push.Stdin = s.Env, strings.NewReader("[1]")
+		if said, err := push.CombinedOutput(); err != nil && url == s.url {
+			t.Errorf("push: %v: %s", err, said)
+		}
+	}
+}
+
+func TestSilentConnectionsLockNobodyOut(t *testing.T) {
+	for _, opening := range []string{"", "POST /v1/encode HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n["} {
+		s := startServe(t, t.TempDir(), "ulimit -n 128")
+		for range 130 {
+			conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+			stopOn(t, err)
+			defer conn.Close()
+			_, err = io.WriteString(conn, opening)
+			stopOn(t, err)
+		}
+		s.client.Timeout = 8 * time.Second // the silent ones would stay for longer
+		if status, body := s.ask("/v1/views", []byte("[1]")); status != http.StatusCreated {
+			t.Errorf("after %q: %d %s", opening, status, body)
+		}
+	}
+}
+
 // TestServeExamples runs each sh block of the manual's examples, and compares its
 // output with the text block after it, in which ... stands for anything.
 func TestServeExamples(t *testing.T) {
@@ -227,7 +280,7 @@ func TestServeExamples(t *testing.T) {
 		t.Fatal("every curl example must use $URL and show its output")
 	}
 	dir := t.TempDir()
-	s := startServe(t, dir, "echo 'The shop MUST refund returns.' > shop.md", "--source", "shop=shop.md")
+	s := startServe(t, dir, "echo 'The shop MUST refund returns.' > shop.md", "--source", "shop=shop.md", "--no-token")
 	shell := exec.Command("sh", "-ec", script)
 	shell.Dir, shell.Env = dir, []string{"URL=" + s.url, "PATH=" + os.Getenv("PATH"), "HOME=" + dir}
 	if got, err := shell.CombinedOutput(); err != nil || !regexp.MustCompile("(?s)^"+want+"$").Match(got) {

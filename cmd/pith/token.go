@@ -1,13 +1,17 @@
 package main
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/table"
 	"github.com/pith/pith/schemas"
@@ -80,4 +84,47 @@ func parseToken(origin, text string) (string, error) {
 		return token, nil
 	}
 	return "", fmt.Errorf("%s: %w", origin, &schemas.Error{Code: schemas.CodeBadToken, Cause: cause, Offset: schemas.NoOffset})
+}
+
+// ownTokenPath names the file for the token of the user's own server on a loopback port.
+// Each port has its own, so that a token never goes to another user's server.
+func ownTokenPath(port string) (string, error) {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", input.IOError(err)
+	}
+	return filepath.Join(dir, "pith", "token-"+port), nil
+}
+
+// findOwnToken returns "" unless the port has a token that only the user can read.
+func findOwnToken(port string) string {
+	path, err := ownTokenPath(port)
+	if err != nil {
+		return ""
+	}
+	if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	token, _ := parseToken(path, string(text))
+	return token
+}
+
+// ownToken returns the token of a port, and makes it if need be. It lasts, so that clients survive a restart.
+func ownToken(port string) (token, path string, err error) {
+	if path, err = ownTokenPath(port); err != nil {
+		return "", "", err
+	}
+	if token = findOwnToken(port); token != "" {
+		return token, path, nil
+	}
+	token = rand.Text()
+	_ = os.Remove(path) // a new file would take its mode
+	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+		err = atomicfile.Write(path, []byte(token+"\n"), 0o600)
+	}
+	if err != nil {
+		return "", "", input.IOError(err)
+	}
+	return token, path, nil
 }

@@ -42,12 +42,16 @@ func TestKnownAnswers(t *testing.T) {
 		"os.WriteFile":   "func WriteFile(name string, data []byte, perm FileMode) error",
 	})
 	check("place", func(n *graph.Node) string {
-		return fmt.Sprintf("%s %s in %s test=%t external=%t %v", n.Kind, n.Name, n.Parent, n.TestOnly, n.External, n.Sources)
+		var places []string
+		for _, at := range n.Sources {
+			places = append(places, fmt.Sprintf("%s:%d", at.File, at.Line))
+		}
+		return fmt.Sprintf("%s %s in %s test=%t external=%t %v", n.Kind, n.Name, n.Parent, n.TestOnly, n.External, places)
 	}, answers{
-		"m.Cart.base":    "field base in m.Cart test=false external=false [{shop.go 41 [0 0]}]",
-		"m.ExampleLabel": "test ExampleLabel in m test=true external=false [{shop_test.go 5 [0 0]}]",
-		"m.Examples":     "function Examples in m test=true external=false [{shop_test.go 7 [0 0]}]",
-		"m_test":         "package shop_test in  test=true external=false [{outside_test.go 1 [0 0]}]",
+		"m.Cart.base":    "field base in m.Cart test=false external=false [shop.go:41]",
+		"m.ExampleLabel": "test ExampleLabel in m test=true external=false [shop_test.go:5]",
+		"m.Examples":     "function Examples in m test=true external=false [shop_test.go:7]",
+		"m_test":         "package shop_test in  test=true external=false [outside_test.go:1]",
 		"send":           "method Send in dep.Client test=false external=true []",
 	})
 	check("doc", func(n *graph.Node) string { return n.Doc }, answers{

@@ -23,6 +23,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/internal/input"
 )
 
 // Codes of diagnostics.
@@ -144,6 +145,7 @@ func (p *program) nameOf(u *unit, file string) string {
 }
 
 func (f *file) parse(fset *token.FileSet) {
+	input.Note(f.path)
 	data, err := os.ReadFile(f.path)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		f.report(token.NoPos, faultPackage, "cannot read the file: "+failure.Err.Error())

@@ -46,6 +46,7 @@ type Texts struct {
 type keptText struct {
 	id   string
 	text []byte
+	view schemas.Digest
 }
 
 // NewTexts returns a store that keeps texts in shared. If that is nil, or cannot take a
@@ -67,12 +68,23 @@ func (t *Texts) Keep(ctx context.Context, text []byte, header schemas.Header) (i
 		t.order.MoveToFront(kept)
 		return id
 	}
-	t.byID[id[:TextIDDigits]] = t.order.PushFront(keptText{id, text})
+	t.byID[id[:TextIDDigits]] = t.order.PushFront(keptText{id, text, header.Digest})
 	t.room -= cap(text)
 	for t.room < 0 {
 		t.drop(t.order.Back())
 	}
 	return id
+}
+
+// Forget drops the texts of a view that are kept in memory.
+func (t *Texts) Forget(view schemas.Digest) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, element := range t.byID {
+		if element.Value.(keptText).view == view {
+			t.drop(element)
+		}
+	}
 }
 
 func (t *Texts) drop(element *list.Element) {

@@ -42,8 +42,8 @@ type Workspace struct {
 	load    Loader
 	life    context.Context
 	end     context.CancelFunc
-	// turn is held for the length of a reading.
-	turn sync.Mutex
+	// turn is full for the length of a reading.
+	turn chan struct{}
 
 	mu sync.Mutex
 	// next is the reading that has not begun, if anyone waits for one.
@@ -71,7 +71,7 @@ func Open(sources []string, opts Options) *Workspace {
 // each [Workspace.Current], so it should keep what has not changed.
 func New(loader Loader) *Workspace {
 	life, end := context.WithCancel(context.Background())
-	return &Workspace{load: loader, life: life, end: end}
+	return &Workspace{load: loader, life: life, end: end, turn: make(chan struct{}, 1)}
 }
 
 // Close ends a reading that is under way. Later ones fail.
@@ -103,8 +103,8 @@ func (w *Workspace) join() *reading {
 
 func (w *Workspace) run(r *reading) {
 	defer close(r.done)
-	w.turn.Lock()
-	defer w.turn.Unlock()
+	w.turn <- struct{}{}
+	defer func() { <-w.turn }()
 	w.mu.Lock()
 	w.next = nil
 	w.mu.Unlock()

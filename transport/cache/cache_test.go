@@ -45,7 +45,9 @@ func sample(n, size int) (Key, []byte) {
 func eachStore(t *testing.T, test func(t *testing.T, c *Cache, plant func(name string, data []byte))) {
 	t.Run("folder", func(t *testing.T) {
 		c := open(t, t.TempDir(), 0)
-		test(t, c, func(name string, data []byte) { must(t, os.WriteFile(c.store.(*folder).path(name), data, 0o600)) })
+		test(t, c, func(name string, data []byte) {
+			must(t, os.WriteFile(c.store.(*folder).path(name), data, 0o600))
+		})
 	})
 	t.Run("redis", func(t *testing.T) {
 		server := redistest.New(t)
@@ -141,5 +143,32 @@ func FuzzOnlyTheStoredEntryIsSound(f *testing.F) {
 		if _, ok := c.check(key.Digest, key.name(), data, GetOptions{}); ok != bytes.Equal(data, sound) {
 			t.Errorf("%q: %v", data, ok)
 		}
+	})
+}
+
+func TestDeleteTakesAllOfAView(t *testing.T) {
+	eachStore(t, func(t *testing.T, c *Cache, _ func(string, []byte)) {
+		key, view := sample(1, 3)
+		other, otherView := sample(2, 3)
+		text, err := codec.Encode(view, codec.Options{Binding: binding})
+		must(t, err)
+		textKey := Key{key.Digest, "text"}
+		must(t, c.PutCopy(t.Context(), other.Digest, binding, otherView))
+		must(t, c.PutCopy(t.Context(), key.Digest, binding, view))
+		must(t, c.Put(t.Context(), key, binding, view))
+		must(t, c.Put(t.Context(), textKey, binding, text))
+		for _, key := range []Key{key, other} {
+			if digest, err := c.Complete(t.Context(), key.Digest.String()[:32]); digest != key.Digest {
+				t.Errorf("half a digest gives %s, %v", digest, err)
+			}
+		}
+		must(t, c.Delete(t.Context(), key.Digest))
+		for _, gone := range []Key{key, textKey} {
+			_, err := c.Get(t.Context(), gone, GetOptions{})
+			wantCode(t, err, schemas.CodeUnknownView)
+		}
+		wantCode(t, c.Delete(t.Context(), key.Digest), schemas.CodeUnknownView)
+		_, err = c.Get(t.Context(), other, GetOptions{})
+		must(t, err)
 	})
 }

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,6 +67,64 @@ func TestEvictionTakesProjectionsAndThenTheViewsUsedLongestAgo(t *testing.T) {
 	key, view := sample(11, 10*blockBytes)
 	wantCode(t, c.Put(t.Context(), key, binding, view), schemas.CodeCacheFull)
 	wantViews("y-y-yyyyyyy-")
+	if got := c.Evictions(); got != (Evictions{Views: 2, Others: 2}) {
+		t.Errorf("counted %+v", got)
+	}
+}
+
+func wantStored(t *testing.T, c *Cache, count int) {
+	t.Helper()
+	for n := range count {
+		key, _ := sample(n, 0)
+		_, err := c.Get(t.Context(), key, GetOptions{})
+		must(t, err)
+	}
+}
+
+func TestAPromisedViewStays(t *testing.T) {
+	var log strings.Builder
+	c, err := Open(t.TempDir(), Options{MaxBytes: 4 * blockBytes, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	must(t, err)
+	defer c.Close()
+	for n := range 4 {
+		key, view := sample(n, 0)
+		until, err := c.Store(t.Context(), key.Digest, binding, view)
+		if left := time.Until(until); err != nil || left < DefaultKeep-time.Minute || left > DefaultKeep+time.Second {
+			t.Fatalf("kept until %v, %v", until, err)
+		}
+	}
+	wantStored(t, c, 4) // a read must not shorten the promise
+	key, view := sample(4, 0)
+	wantCode(t, c.Put(t.Context(), key, binding, view), schemas.CodeCacheFull)
+
+	first, _ := sample(0, 0)
+	age(t, c.store.(*folder).path(first.name()), time.Second)
+	wantCode(t, c.PutCopy(t.Context(), key.Digest, binding, view), schemas.CodeCacheFull)
+	wantStored(t, c, 4)
+
+	c.store.(*folder).forViews = fixedBytes{}
+	must(t, c.Put(t.Context(), key, binding, view))
+	if !strings.Contains(log.String(), first.Digest.String()) {
+		t.Errorf("the eviction left no trace: %s", &log)
+	}
+	must(t, c.Delete(t.Context(), key.Digest))
+	key, view = sample(5, 0)
+	must(t, c.Put(t.Context(), key, binding, view))
+}
+
+func TestASmallerBoundLeavesALargerOnesViews(t *testing.T) {
+	dir := t.TempDir()
+	large, small := open(t, dir, 100*blockBytes), open(t, dir, 4*blockBytes)
+	for n := range 10 {
+		key, view := sample(n, 0)
+		must(t, large.Put(t.Context(), key, binding, view))
+		age(t, large.store.(*folder).path(key.name()), time.Second)
+	}
+	key, view := sample(10, 0)
+	wantCode(t, small.Put(t.Context(), key, binding, view), schemas.CodeCacheFull)
+	wantStored(t, large, 10)
+	must(t, large.Close())
+	must(t, open(t, dir, 4*blockBytes).Put(t.Context(), key, binding, view))
 }
 
 func TestWritersThatShareAFolderShareItsBound(t *testing.T) {
@@ -74,6 +133,7 @@ func TestWritersThatShareAFolderShareItsBound(t *testing.T) {
 	var writers sync.WaitGroup
 	for w := range 4 {
 		c := open(t, dir, bound)
+		c.keep = -time.Second
 		writers.Go(func() {
 			for n := range 30 {
 				key, view := sample(w*100+n, 200*n)
@@ -112,7 +172,7 @@ func usage(dir string) (total int64) {
 
 func TestOpenSweepsOnlyOurDeadDrafts(t *testing.T) {
 	dir := t.TempDir()
-	open(t, dir, 0)
+	must(t, open(t, dir, 0).Close())
 	name := strings.Repeat("a", 64)
 	dead, live := filepath.Join(dir, draftsDir, name+"-1"), filepath.Join(dir, draftsDir, name+"-2")
 	notes, page := filepath.Join(dir, draftsDir, "notes.txt"), filepath.Join(dir, viewsDir, "index.html")
@@ -122,6 +182,7 @@ func TestOpenSweepsOnlyOurDeadDrafts(t *testing.T) {
 		}
 	}
 	c := open(t, dir, 2*blockBytes)
+	c.keep = -time.Second
 	for n := range 3 {
 		key, view := sample(n, 0)
 		must(t, c.Put(t.Context(), key, binding, view))
@@ -144,6 +205,7 @@ func TestAFolderMayBeClearedWhileInUse(t *testing.T) {
 func TestHalfADigestMustFitOneView(t *testing.T) {
 	c := open(t, t.TempDir(), 0)
 	half := strings.Repeat("a", 32)
+	must(t, c.store.(*folder).makeShard(half))
 	for _, digit := range []string{"0", "1"} {
 		must(t, os.WriteFile(c.store.(*folder).path(half+strings.Repeat(digit, 32)), nil, 0o600))
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"net"
-	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,7 +21,8 @@ const (
 	entryPrefix = "pith:1:entry:"
 	// halfPrefix starts the key that lists the digests with some first 32 digits.
 	halfPrefix = "pith:1:half:"
-	// Only projections expire, so Redis's volatile policies evict them and no view.
+	healthKey  = "pith:1:health"
+	// Only what can be made again expires, so Redis's volatile policies evict no stored view.
 	projectionLife = 24 * time.Hour
 	// chunkBytes is how much of an entry is read before its memory has been granted.
 	chunkBytes = 256 << 10
@@ -42,11 +42,11 @@ type hang struct {
 
 func openRedis(location string) (*redisStore, error) {
 	options, err := redis.ParseURL(location)
-	if _, quotesURL := errors.AsType[*url.Error](err); quotesURL {
-		return nil, errors.New("its URL is malformed") // and may hold a password
-	}
-	if err != nil {
-		return nil, err
+	scheme, _, _ := strings.Cut(location, "://")
+	if err != nil || !slices.Contains([]string{"redis", "rediss", "unix"}, strings.ToLower(scheme)) {
+		// The library's error may quote the password.
+		return nil, schemas.Errorf(schemas.CodeBadURL, "this is no URL such as redis://:PASSWORD@HOST:PORT/DB, "+
+			"rediss://HOST or unix:///SOCKET, or it has an unknown option; for a folder of such a name, write ./ before it")
 	}
 	options.DialTimeout = cmp.Or(options.DialTimeout, time.Second)
 	options.ReadTimeout = cmp.Or(options.ReadTimeout, 2*time.Second)
@@ -113,54 +113,98 @@ func (r *redisStore) get(ctx context.Context, name string, alloc func(int) ([]by
 	return data, nil
 }
 
-// renew leaves all to put, which costs no more than reading the entry to compare it.
-func (r *redisStore) renew(context.Context, string, []byte) error { return fs.ErrNotExist }
-
-func (r *redisStore) put(ctx context.Context, name string, data []byte) error {
+func (r *redisStore) put(ctx context.Context, name string, data []byte, _ time.Time) error {
 	return r.call(ctx, func() error {
 		if !isView(name) {
 			return r.client.Set(ctx, entryPrefix+name, data, projectionLife).Err()
 		}
-		known, err := r.listed(ctx, name[:32])
+		half, digest, suffix := name[:halfDigits], name[:2*halfDigits], name[2*halfDigits:]
+		known, err := r.listed(ctx, half, suffix)
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(known, name) {
-			known = append(known, name)
+		if !slices.Contains(known, digest) {
+			known = append(known, digest)
 		}
-		return r.client.MSet(ctx, entryPrefix+name, data, halfPrefix+name[:32], strings.Join(known, " ")).Err()
+		list := strings.Join(known, " ")
+		if isStored(name) {
+			return r.client.MSet(ctx, entryPrefix+name, data, halfPrefix+half, list).Err()
+		}
+		if err := r.client.Set(ctx, entryPrefix+name, data, projectionLife).Err(); err != nil {
+			return err
+		}
+		return r.client.Set(ctx, halfPrefix+half+suffix, list, projectionLife).Err()
 	})
 }
 
-// listed returns the digests under a half, less those whose view is gone.
-func (r *redisStore) listed(ctx context.Context, half string) (names []string, err error) {
-	list, err := r.client.GetRange(ctx, halfPrefix+half, 0, 1023).Result()
+func (r *redisStore) keepsPromises(ctx context.Context) bool {
+	info := r.client.InfoMap(ctx, "memory")
+	isBounded := info.Item("Memory", "maxmemory") != "0"
+	return info.Err() == nil && (!isBounded || !strings.HasPrefix(info.Item("Memory", "maxmemory_policy"), "allkeys"))
+}
+
+// listed returns the digests under a half, less those whose view is gone. Copies, with their suffix, have their own list.
+func (r *redisStore) listed(ctx context.Context, half, suffix string) (digests []string, err error) {
+	list, err := r.client.GetRange(ctx, halfPrefix+half+suffix, 0, 1023).Result()
 	if err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
 		return nil, err
 	}
-	for name := range strings.FieldsSeq(list) {
-		if !strings.HasPrefix(name, half) {
+	for digest := range strings.FieldsSeq(list) {
+		if !strings.HasPrefix(digest, half) {
 			continue
 		}
-		if count, err := r.client.Exists(ctx, entryPrefix+name).Result(); err != nil {
+		if count, err := r.client.Exists(ctx, entryPrefix+digest+suffix).Result(); err != nil {
 			return nil, err
 		} else if count > 0 {
-			names = append(names, name)
+			digests = append(digests, digest)
 		}
 	}
-	return names, nil
+	return digests, nil
 }
 
-func (r *redisStore) views(ctx context.Context, half string) (names []string, err error) {
-	err = r.call(ctx, func() (err error) {
-		names, err = r.listed(ctx, half)
-		return err
+func (r *redisStore) digests(ctx context.Context, half string) (digests []string, err error) {
+	err = r.call(ctx, func() error {
+		for _, suffix := range []string{"", copySuffix} {
+			listed, err := r.listed(ctx, half, suffix)
+			if err != nil {
+				return err
+			}
+			digests = append(digests, listed...)
+		}
+		return nil
 	})
-	return names, err
+	slices.Sort(digests)
+	return slices.Compact(digests), err
 }
 
+// remove scans, since a list of a view's projections could be evicted before they are.
+func (r *redisStore) remove(ctx context.Context, digest string) (found bool, err error) {
+	err = r.call(ctx, func() error {
+		keys := r.client.Scan(ctx, 0, entryPrefix+digest+"*", 10_000).Iterator()
+		for keys.Next(ctx) {
+			found = true
+			if err := r.client.Del(ctx, keys.Val()).Err(); err != nil {
+				return err
+			}
+		}
+		if err := keys.Err(); err != nil {
+			return err
+		}
+		half := digest[:halfDigits]
+		others, err := r.listed(ctx, half, "")
+		if err != nil || len(others) > 0 {
+			return err
+		}
+		return r.client.Del(ctx, halfPrefix+half).Err()
+	})
+	return found, err
+}
+
+func (*redisStore) evictions() Evictions { return Evictions{} }
+
+// ping writes, since a replica answers PING and stores nothing.
 func (r *redisStore) ping(ctx context.Context) error {
-	return r.call(ctx, func() error { return r.client.Ping(ctx).Err() })
+	return r.call(ctx, func() error { return r.client.Set(ctx, healthKey, 1, time.Minute).Err() })
 }
 
 func (r *redisStore) close() error { return r.client.Close() }

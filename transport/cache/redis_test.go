@@ -58,9 +58,34 @@ func TestHungRedisIsNotWaitedForTwice(t *testing.T) {
 }
 
 func TestBadURLKeepsItsPassword(t *testing.T) {
-	for _, url := range []string{"redis://:hunter2@[bad", "memcached://:hunter2@127.0.0.1:1"} {
-		if _, err := Open(url, Options{}); err == nil || strings.Contains(err.Error(), "hunter2") {
+	t.Chdir(t.TempDir())
+	for _, url := range []string{
+		"redis://:hunter2@[bad", "memcached://:hunter2@127.0.0.1:1", "redis:/:hunter2@host", "redis:hunter2@host",
+		"redis//:hunter2@host", ":hunter2@host:6379", " REDIS:/:hunter2@host", "redis://host/hunter2",
+	} {
+		if _, err := Open(url, Options{}); schemas.CodeOf(err) != schemas.CodeBadURL || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", url, err)
 		}
 	}
+	for _, folder := range []string{"redis", "./redis:1", `C:\cache`, "/home/a@b/cache"} {
+		if IsURL(folder) {
+			t.Errorf("%s is taken for a URL", folder)
+		}
+	}
+}
+
+func TestRedisPromisesOnlyWhatItsSettingsAllow(t *testing.T) {
+	server := redistest.New(t)
+	c := open(t, server.URL, 0)
+	key, view := sample(0, 0)
+	must(t, server.Client.ConfigSet(t.Context(), "maxmemory", "100mb").Err())
+	for policy, promises := range map[string]bool{"volatile-lru": true, "noeviction": true, "allkeys-lru": false} {
+		must(t, server.Client.ConfigSet(t.Context(), "maxmemory-policy", policy).Err())
+		if until, err := c.Store(t.Context(), key.Digest, binding, view); err != nil || until.IsZero() == promises {
+			t.Errorf("%s: kept until %v, %v", policy, until, err)
+		}
+	}
+	must(t, c.Ping(t.Context()))
+	must(t, server.Client.ConfigSet(t.Context(), "min-replicas-to-write", "1").Err())
+	wantCode(t, c.Ping(t.Context()), schemas.CodeCacheDown)
 }

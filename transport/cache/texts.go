@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -56,7 +57,7 @@ func (c *Cache) PutText(ctx context.Context, text []byte, header schemas.Header)
 	if err := c.Put(ctx, Key{Digest: header.Digest, Form: id}, header.Binding, text); err != nil {
 		return err
 	}
-	return c.write(ctx, pointerName(id), append(header.Digest[:], hash[:]...))
+	return explain(c.store.put(ctx, pointerName(id), append(header.Digest[:], hash[:]...), time.Time{}))
 }
 
 // Text returns the text whose SHA-256 in hex is id, or starts with its 32 digits. It never

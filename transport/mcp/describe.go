@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -107,6 +110,10 @@ func addTool[Args any](s *Server, name, description string, do func(context.Cont
 		InputSchema: schema{Type: "object", Properties: arguments, Required: required, AdditionalProperties: new(false)},
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 	}, func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		if turn, ok := ctx.Value(turnKey{}).(*sync.Mutex); ok {
+			turn.Lock()
+			defer turn.Unlock()
+		}
 		var args Args
 		var blocks []string
 		err := readArguments(call.Params.Arguments, &args, arguments)
@@ -122,6 +129,18 @@ func addTool[Args any](s *Server, name, description string, do func(context.Cont
 		}
 		return result, nil
 	})
+}
+
+// integer is JSON Schema's, which may be spelled 2.0 or 2e3.
+type integer int
+
+func (n *integer) UnmarshalJSON(data []byte) error {
+	var value float64
+	if json.Unmarshal(data, &value) != nil || value != math.Trunc(value) {
+		return &json.UnmarshalTypeError{Value: string(data), Type: reflect.TypeFor[int]()}
+	}
+	*n = integer(max(min(value, math.MaxInt32), math.MinInt32))
+	return nil
 }
 
 // maxArgumentBytes keeps a goal or a list of roots, which a view repeats, in proportion to the budget.

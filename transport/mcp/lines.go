@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,16 +31,32 @@ type lines struct {
 	writing sync.Mutex
 	out     io.Writer
 
-	mu       sync.Mutex
-	open     map[jsonrpc.ID]bool
-	answered chan struct{}
+	mu sync.Mutex
+	// open holds the calls that have no answer yet.
+	open map[jsonrpc.ID]*openCall
+	// unwritten counts the answers that are on their way out.
+	unwritten int
+	answered  chan struct{}
+}
+
+type openCall struct {
+	isCancelled bool
+	// batch is nil for a call that came alone.
+	batch *batch
+}
+
+// batch gathers the answers to the calls of one line, which version 2025-03-26 of the protocol allows.
+type batch struct {
+	answers [][]byte
+	// missing counts the answers to come, and the line itself while it is being read.
+	missing int
 }
 
 func newLines(in io.Reader, out io.Writer) *lines {
 	life, end := context.WithCancel(context.Background())
 	return &lines{
 		in: bufio.NewReaderSize(in, maxRequestBytes), out: out, messages: make(chan jsonrpc.Message),
-		closed: life.Done(), close: end, open: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1),
+		closed: life.Done(), close: end, open: map[jsonrpc.ID]*openCall{}, answered: make(chan struct{}, 1),
 	}
 }
 
@@ -79,34 +96,97 @@ func (l *lines) readLine() error {
 		l.reject(jsonrpc.CodeParseError, "the line is not JSON")
 		return err
 	}
-	message, invalid := jsonrpc.DecodeMessage(line)
-	if invalid != nil {
-		l.reject(jsonrpc.CodeInvalidRequest, "the line is not one JSON-RPC 2.0 message")
-		return err
+	messages, group := []json.RawMessage{line}, (*batch)(nil)
+	if line[0] == '[' {
+		var members []json.RawMessage
+		if json.Unmarshal(line, &members) == nil && len(members) > 0 {
+			messages, group = members, &batch{missing: 1}
+			defer func() { _ = l.answer(group, nil) }()
+		}
 	}
-	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-		l.mu.Lock()
-		l.open[request.ID] = true
-		l.mu.Unlock()
+	for _, message := range messages {
+		if !l.deliver(message, group) {
+			return io.EOF
+		}
+	}
+	return err
+}
+
+// deliver hands a message to the server, unless the connection has closed.
+func (l *lines) deliver(data []byte, group *batch) bool {
+	message, invalid := jsonrpc.DecodeMessage(data)
+	request, _ := message.(*jsonrpc.Request)
+	isCall := request != nil && request.IsCall()
+	l.mu.Lock()
+	if isCall && l.open[request.ID] != nil {
+		invalid = errors.New("the ID is in use")
+	}
+	if group != nil && (isCall || invalid != nil) {
+		group.missing++
+	}
+	if isCall && invalid == nil {
+		l.open[request.ID] = &openCall{batch: group}
+	}
+	if call := l.open[cancelledBy(request)]; call != nil {
+		call.isCancelled = true
+	}
+	l.mu.Unlock()
+	if invalid != nil {
+		_ = l.answer(group, rejection(jsonrpc.CodeInvalidRequest, "this is no JSON-RPC 2.0 message, or its id is in use"))
+		return true
 	}
 	select {
 	case l.messages <- message:
-		return err
+		return true
 	case <-l.closed:
-		return io.EOF
+		return false
 	}
+}
+
+// cancelledBy returns the ID that a notification cancels, or one that no call has.
+func cancelledBy(request *jsonrpc.Request) (id jsonrpc.ID) {
+	var params sdk.CancelledParams
+	if request != nil && request.Method == "notifications/cancelled" && json.Unmarshal(request.Params, &params) == nil {
+		id, _ = jsonrpc.MakeID(params.RequestID)
+	}
+	return id
+}
+
+// rejection has no id, since the protocol forbids a null one.
+func rejection(code int, cause string) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","error":{"code":%d,"message":%q}}`, code, cause)
 }
 
 func (l *lines) reject(code int, cause string) {
 	// If the client has gone, the next response finds that out.
-	_ = l.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, cause))
+	_ = l.writeLine(rejection(code, cause))
+}
+
+// answer writes a line, or adds it to a batch and writes that once it is whole. A nil line is no answer.
+func (l *lines) answer(group *batch, line []byte) error {
+	if group != nil {
+		l.mu.Lock()
+		if line != nil {
+			group.answers = append(group.answers, line)
+		}
+		line = nil
+		group.missing--
+		if group.missing == 0 && len(group.answers) > 0 {
+			line = fmt.Appendf(nil, "[%s]", bytes.Join(group.answers, []byte(",")))
+		}
+		l.mu.Unlock()
+	}
+	if line == nil {
+		return nil
+	}
+	return l.writeLine(line)
 }
 
 // drain waits until every request has its answer.
 func (l *lines) drain() {
 	for limit := time.After(drainTime); ; {
 		l.mu.Lock()
-		waiting := len(l.open)
+		waiting := len(l.open) + l.unwritten
 		l.mu.Unlock()
 		if waiting == 0 {
 			return
@@ -137,17 +217,31 @@ func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
 
 func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	line, err := jsonrpc.EncodeMessage(message)
-	if err == nil {
-		err = l.writeLine(line)
+	if err != nil {
+		return err
 	}
-	if response, ok := message.(*jsonrpc.Response); ok {
-		l.mu.Lock()
-		delete(l.open, response.ID)
-		l.mu.Unlock()
-		select {
-		case l.answered <- struct{}{}:
-		default:
-		}
+	response, ok := message.(*jsonrpc.Response)
+	if !ok {
+		return l.writeLine(line)
+	}
+	var call openCall
+	l.mu.Lock()
+	if open := l.open[response.ID]; open != nil {
+		call = *open
+	}
+	delete(l.open, response.ID)
+	l.unwritten++
+	l.mu.Unlock()
+	if call.isCancelled {
+		line = nil
+	}
+	err = l.answer(call.batch, line)
+	l.mu.Lock()
+	l.unwritten--
+	l.mu.Unlock()
+	select {
+	case l.answered <- struct{}{}:
+	default:
 	}
 	return err
 }

@@ -5,11 +5,11 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"net/http"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -81,19 +81,12 @@ func (s *Server) Handler() http.Handler {
 		DisableLocalhostProtection: true,
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// A fault in reading comes up again in handler, which reports it.
-		limited := http.MaxBytesReader(w, r.Body, maxRequestBytes)
-		body, _ := io.ReadAll(limited)
-		if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-			// The protocol has dropped batches, whose calls would all run at once.
-			http.Error(w, "send one message a request, not a batch", http.StatusBadRequest)
-			return
-		}
-		request := *r
-		request.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), limited))
-		handler.ServeHTTP(w, &request)
+		handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), turnKey{}, new(sync.Mutex))))
 	})
 }
+
+// turnKey finds the lock under which the calls of one HTTP request take turns, so that a batch is one piece of work.
+type turnKey struct{}
 
 // unpanicked keeps a bug from ending the process: tools run on goroutines that net/http does not guard.
 func unpanicked[T any](do func() (T, error)) (result T, err error) {

@@ -263,3 +263,36 @@ func TestServersThatShareACacheResolveEachOthersHandles(t *testing.T) {
 	apart.refused(`\[unknown-text\]`, "resolve", "%s", arguments)
 	other.refused(`\[unknown-text\]`, "resolve", `{"handle":"$a","text_id":"../x"}`)
 }
+
+const oldHandshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"x","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+`
+
+func TestABatchIsAnsweredAsOne(t *testing.T) {
+	requests := oldHandshake + `[{"jsonrpc":"2.0","id":1,"method":"ping"},7,` +
+		`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"search","arguments":{"query":"Removes","limit":2.0}}}]`
+	var out strings.Builder
+	if err := New(only(shop(sized(5)))).Serve(t.Context(), strings.NewReader(requests), &out); err != nil {
+		t.Fatal(err)
+	}
+	var answers []json.RawMessage
+	err := json.Unmarshal([]byte(regexp.MustCompile(`(?m)^\[.*`).FindString(out.String())), &answers)
+	if err != nil || len(answers) != 3 || !strings.Contains(out.String(), "shown=2 ") || strings.Contains(out.String(), "null") {
+		t.Errorf("%v: %s", err, &out)
+	}
+}
+
+func TestACancelledCallGetsNoAnswer(t *testing.T) {
+	requests := oldHandshake + `{"jsonrpc":"2.0","id":"a","method":"tools/call","params":{"name":"search","arguments":{"query":"x"}}}
+{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"a"}}
+{"jsonrpc":"2.0","id":"b","method":"ping"}`
+	stuck := func(context.Context) (*graph.Graph, error) {
+		<-t.Context().Done()
+		return nil, t.Context().Err()
+	}
+	var out strings.Builder
+	err := New(only(stuck)).Serve(t.Context(), strings.NewReader(requests), &out)
+	if err != nil || strings.Contains(out.String(), `"id":"a"`) || !strings.Contains(out.String(), `"id":"b"`) {
+		t.Errorf("%v: %s", err, &out)
+	}
+}

@@ -31,8 +31,8 @@ func (s *Server) counter() (*tokens.Counter, error) {
 
 type searchArgs struct {
 	sourceArgs
-	Query string `json:"query"`
-	Limit int    `json:"limit"`
+	Query string  `json:"query"`
+	Limit integer `json:"limit"`
 }
 
 // search answers in plain lines, not a projection, so that IDs can be copied as they stand.
@@ -48,7 +48,7 @@ func (s *Server) search(ctx context.Context, args searchArgs) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	found, err := now.Search(args.Query, min(args.Limit, maxMatches))
+	found, err := now.Search(args.Query, min(int(args.Limit), maxMatches))
 	if err != nil {
 		return nil, advise(err)
 	}
@@ -75,11 +75,11 @@ type projectArgs struct {
 	Profile   profiles.Profile `json:"profile"`
 	Roots     []string         `json:"roots"`
 	Goal      string           `json:"goal"`
-	Budget    int              `json:"budget"`
+	Budget    integer          `json:"budget"`
 	Against   string           `json:"against"`
 	Direction string           `json:"direction"`
-	Depth     int              `json:"depth"`
-	MaxNodes  int              `json:"max_nodes"`
+	Depth     integer          `json:"depth"`
+	MaxNodes  integer          `json:"max_nodes"`
 	FullDocs  bool             `json:"full_docs"`
 }
 
@@ -91,12 +91,12 @@ func (s *Server) project(ctx context.Context, args projectArgs) ([]string, error
 	if err != nil {
 		return nil, err
 	}
-	budget := min(cmp.Or(args.Budget, defaultBudget), maxBudget)
+	budget := min(cmp.Or(int(args.Budget), defaultBudget), maxBudget)
 	request := workspace.Request{
 		Query: profiles.Query{
 			Profile: args.Profile, Roots: args.Roots, Goal: args.Goal,
 			Budget: max(budget-noteTokens, 1), Tokenizer: s.opts.Tokenizer,
-			Direction: args.Direction, Depth: args.Depth, MaxNodes: args.MaxNodes, FullDocs: args.FullDocs,
+			Direction: args.Direction, Depth: int(args.Depth), MaxNodes: int(args.MaxNodes), FullDocs: args.FullDocs,
 		},
 		Form: workspace.Form{NoLegend: true, Limits: s.opts.Limits},
 	}

@@ -14,14 +14,17 @@ func (o Options) Handler(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		wish, header := readWish(r)
 		out := &writer{next: w, wish: wish, limits: limits}
-		// After a panic, what was written goes out as it would have without us.
-		defer out.release()
+		if wish.accept != nil {
+			out.header = w.Header().Clone()
+		}
+		returned := false
+		defer func() { out.end(returned) }()
 		if header == nil {
 			next.ServeHTTP(out.withAbilities(), r)
 		} else {
 			serveWithHeader(next, out.withAbilities(), r, header)
 		}
-		out.finish()
+		returned = true
 	})
 }
 

@@ -11,7 +11,6 @@ package middleware
 
 import (
 	"net/http"
-	"strings"
 
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/internal/media"
@@ -49,13 +48,4 @@ var setAside = [...]string{"Content-Type", "Accept-Ranges"}
 
 const asidePrefix = "Pith-Original-"
 
-func forbidsTransform(h http.Header) bool { return lists(h["Cache-Control"], "no-transform") }
-
-func lists(lines []string, word string) bool {
-	for element := range media.Elements(lines) {
-		if strings.EqualFold(element, word) {
-			return true
-		}
-	}
-	return false
-}
+func forbidsTransform(h http.Header) bool { return media.Lists(h["Cache-Control"], "no-transform") }

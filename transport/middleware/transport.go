@@ -48,7 +48,7 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		return t.next.RoundTrip(req)
 	}
 	// A cache on the way may confirm, by date, the projection that it holds.
-	if tag := resp.Header.Get("Etag"); resp.StatusCode == http.StatusNotModified && !lists(req.Header["If-None-Match"], tag) {
+	if tag := resp.Header.Get("Etag"); resp.StatusCode == http.StatusNotModified && !media.Lists(req.Header["If-None-Match"], tag) {
 		restoreTag(resp.Header)
 	}
 	if !isProjected(resp, accept) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
@@ -16,14 +18,23 @@ import (
 	"github.com/pith/pith/transport/internal/media"
 )
 
+// longestHold is how long a response of unknown length is held before it counts as a stream.
+const longestHold = 200 * time.Millisecond
+
 // writer holds a response back for as long as it may yet be projected.
 type writer struct {
 	next   http.ResponseWriter
 	wish   wish
 	limits schemas.Limits
+	// header is the handler's own while a timer may send the response under it, and else nil.
+	header http.Header
+
+	// mu keeps that timer and the handler apart.
+	mu sync.Mutex
 	// begun is set once the handler has fixed the status and the header.
 	begun bool
 	held  *heldResponse
+	timer *time.Timer
 }
 
 type heldResponse struct {
@@ -35,11 +46,27 @@ type heldResponse struct {
 	length int
 }
 
-func (w *writer) Header() http.Header { return w.next.Header() }
+func (w *writer) Header() http.Header {
+	if w.header != nil {
+		return w.header
+	}
+	return w.next.Header()
+}
+
+// publish passes the handler's header on. Only the handler's goroutine may call it.
+func (w *writer) publish() {
+	if w.header != nil {
+		replace(w.next.Header(), w.header)
+	}
+}
 
 func (w *writer) WriteHeader(status int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if status >= http.StatusOK {
 		w.begin(status)
+	} else if !w.begun {
+		w.publish()
 	}
 	if w.held == nil {
 		w.begun = w.begun || status == http.StatusSwitchingProtocols
@@ -48,15 +75,41 @@ func (w *writer) WriteHeader(status int) {
 }
 
 func (w *writer) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.begin(http.StatusOK)
 	if held := w.held; held != nil {
 		if size := len(held.body) + len(p); size <= w.limits.ViewBytes && (held.length < 0 || size <= held.length) {
 			held.body = append(held.body, p...)
+			if held.length < 0 && w.timer == nil {
+				w.timer = time.AfterFunc(longestHold, w.passOn)
+			}
 			return len(p), nil
 		}
 		w.release()
 	}
 	return w.next.Write(p)
+}
+
+// passOn is release for a caller without the lock.
+func (w *writer) passOn() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.release()
+}
+
+// end follows the handler, also after a panic: what it wrote then goes out as it would have without us.
+func (w *writer) end(returned bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.timer != nil {
+		w.timer.Stop()
+	}
+	if returned && w.project() {
+		return
+	}
+	w.release()
+	w.publish() // for the trailers
 }
 
 // begin decides, at the first call, whether to hold the response.
@@ -65,8 +118,9 @@ func (w *writer) begin(status int) {
 		return
 	}
 	w.begun = true
-	h := w.next.Header()
-	if vary := h["Vary"]; !lists(vary, "Accept") && !lists(vary, "*") {
+	defer w.publish()
+	h := w.Header()
+	if vary := h["Vary"]; !media.Lists(vary, "Accept") && !media.Lists(vary, "*") {
 		h["Vary"] = append(slices.Clip(vary), "Accept")
 	}
 	switch {
@@ -125,13 +179,10 @@ func (w *writer) release() {
 		return
 	}
 	w.held = nil
-	h := w.next.Header()
-	latest := maps.Clone(h)
-	replace(h, held.header)
+	replace(w.next.Header(), held.header)
 	w.next.WriteHeader(held.status)
 	// A broken connection fails the handler's next call too.
 	_, _ = w.next.Write(held.body)
-	replace(h, latest)
 }
 
 func replace(h, with http.Header) {
@@ -142,21 +193,21 @@ func replace(h, with http.Header) {
 // headerCost is about how many bytes a projection adds to the header.
 const headerCost = 128
 
-// finish projects what is held, if it can. Otherwise that stays for release.
-func (w *writer) finish() {
+// project sends what is held as a projection, if it can.
+func (w *writer) project() bool {
 	w.begin(http.StatusOK)
 	held, h := w.held, w.next.Header()
-	if held == nil || hasTrailers(h) || held.length > len(held.body) || !w.wish.only && len(held.body) <= headerCost {
-		return
+	if held == nil || hasTrailers(w.header) || held.length > len(held.body) || !w.wish.only && len(held.body) <= headerCost {
+		return false
 	}
 	as, err := media.Negotiate(w.wish.accept, media.Binary)
 	if err != nil {
-		return
+		return false
 	}
 	opts := codec.Options{Encoding: schemas.Binary, Limits: w.limits, MaxVersion: as.MaxVersion}
 	result, err := pith.Encode(held.body, opts)
 	if err != nil || !w.wish.only && len(result.Projection)+headerCost >= len(held.body) {
-		return
+		return false
 	}
 	w.held = nil
 	replace(h, held.header)
@@ -174,11 +225,15 @@ func (w *writer) finish() {
 	h.Set(media.HeaderDigest, result.Header.Digest.String())
 	w.next.WriteHeader(held.status)
 	_, _ = w.next.Write(result.Projection)
+	return true
 }
 
 // ReadFrom keeps sendfile working for a response that is not held.
 func (w *writer) ReadFrom(r io.Reader) (int64, error) {
-	if w.begun && w.held == nil {
+	w.mu.Lock()
+	passes := w.begun && w.held == nil
+	w.mu.Unlock()
+	if passes {
 		return io.Copy(w.next, r)
 	}
 	return io.Copy(struct{ io.Writer }{w}, r)
@@ -188,6 +243,8 @@ func (w *writer) Flush() { _ = w.FlushError() }
 
 // FlushError is what [http.ResponseController] calls.
 func (w *writer) FlushError() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.begin(http.StatusOK)
 	w.release()
 	return http.NewResponseController(w.next).Flush()
@@ -222,6 +279,8 @@ func (w *writer) withAbilities() http.ResponseWriter {
 type hijackable struct{ *writer }
 
 func (h hijackable) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	h.release()
 	conn, buffer, err := http.NewResponseController(h.next).Hijack()
 	h.begun = h.begun || err == nil

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/pith/pith/schemas"
 )
 
@@ -20,9 +22,17 @@ type workers struct {
 	busy    chan struct{}
 	waiting atomic.Int64
 	wait    time.Duration
+	// memory is what all workers together may need for their views.
+	memory      *semaphore.Weighted
+	memoryLimit int64
 }
 
-func newWorkers(count int) *workers { return &workers{busy: make(chan struct{}, count), wait: maxWait} }
+func newWorkers(count int, memory int64) *workers {
+	return &workers{
+		busy: make(chan struct{}, count), wait: maxWait,
+		memory: semaphore.NewWeighted(memory), memoryLimit: memory,
+	}
+}
 
 // take returns nil once the caller has a worker, which it must give back.
 func (w *workers) take(ctx context.Context) error {
@@ -40,33 +50,26 @@ func (w *workers) take(ctx context.Context) error {
 
 func (w *workers) giveBack() { <-w.busy }
 
-// work runs do on a worker.
-func (x *exchange) work(do func() error) error {
-	if err := x.workers.take(x.request.Context()); err != nil {
+// What a worker needs for each byte of a view.
+const (
+	replayFactor = 4
+	encodeFactor = 12
+)
+
+// work runs do on a worker, once the memory that it may need is free.
+func (x *exchange) work(need int64, do func() error) error {
+	ctx, cancel := context.WithTimeout(x.request.Context(), x.workers.wait)
+	defer cancel()
+	if err := x.workers.take(ctx); err != nil {
 		return err
 	}
 	defer x.workers.giveBack()
-	return do()
-}
-
-// memory bounds the bytes that requests hold while they have no worker: bodies, views and responses.
-type memory struct {
-	limit int64
-	held  atomic.Int64
-}
-
-// smallClaim is what a request may hold whatever others do, as its connection's own buffers cost as much.
-const smallClaim = 32 << 10
-
-// claim counts bytes against the server's memory until the request ends. It
-// never waits, since requests that each hold a part could wait for one another.
-func (x *exchange) claim(size int) error {
-	if x.memory.held.Add(int64(size)) > x.memory.limit && x.claimed+int64(size) > smallClaim {
-		x.memory.held.Add(-int64(size))
-		return schemas.Errorf(schemas.CodeBusy, "other requests hold all of the server's memory; try again")
+	need = min(need, x.workers.memoryLimit)
+	if x.workers.memory.Acquire(ctx, need) != nil {
+		return schemas.Errorf(schemas.CodeBusy, "other requests are using the memory that this one needs; try again")
 	}
-	x.claimed += int64(size)
-	return nil
+	defer x.workers.memory.Release(need)
+	return do()
 }
 
 // maxPooledBits is the size, as a power of two, of the largest buffer that is used again.
@@ -103,4 +106,5 @@ func (x *exchange) release() {
 		pools[bits.Len(uint(len(*pooled)))-1].Put(pooled)
 	}
 	x.memory.held.Add(-x.claimed)
+	x.endStrides()
 }

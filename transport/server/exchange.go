@@ -31,6 +31,8 @@ type exchange struct {
 
 	claimed  int64
 	borrowed []*[]byte
+	// isStriding is set while the request is among [memory.strides].
+	isStriding bool
 }
 
 // parseQuery refuses a parameter that would otherwise be ignored, such as a misspelt expectation.
@@ -106,7 +108,8 @@ func (x *exchange) readBody(limit int64) ([]byte, error) {
 		room = r.ContentLength + 1
 	}
 	var body []byte
-	for {
+	defer x.endStrides()
+	for strideEnd := 0; ; {
 		if len(body) == cap(body) {
 			if int64(len(body)) == room {
 				return nil, x.tooLarge("the body", int(limit))
@@ -117,6 +120,10 @@ func (x *exchange) readBody(limit int64) ([]byte, error) {
 			}
 			body = append(make([]byte, 0, size), body...)
 		}
+		if len(body) >= strideEnd || !x.isStriding {
+			strideEnd = len(body) + strideBytes
+			x.beginStride()
+		}
 		n, err := r.Body.Read(body[len(body):cap(body)])
 		body = body[:len(body)+n]
 		switch {
@@ -125,7 +132,8 @@ func (x *exchange) readBody(limit int64) ([]byte, error) {
 		case errors.Is(err, io.EOF):
 			return body, nil
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			return nil, schemas.Errorf(schemas.CodeSlowRequest, "the body did not arrive within %v", x.timeout)
+			return nil, schemas.Errorf(schemas.CodeSlowRequest,
+				"the body did not arrive within %v, or stalled while others needed its memory", x.timeout)
 		case err != nil:
 			return nil, schemas.Errorf(schemas.CodeBadRequest, "the body broke off after %d bytes: %v", len(body), err)
 		}
@@ -137,7 +145,14 @@ func (x *exchange) send(status int, contentType string, body []byte) {
 	header["Content-Type"] = []string{contentType}
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	x.begin(status)
-	_, _ = x.Write(body) // a client that has gone can be told nothing
+	defer x.endStrides()
+	// The system buffers a response, so its strides can be longer at no loss.
+	for stride := range slices.Chunk(body, 4*strideBytes) {
+		x.beginStride()
+		if _, err := x.Write(stride); err != nil {
+			return // a client that has gone can be told nothing
+		}
+	}
 }
 
 func (x *exchange) begin(status int) {
@@ -173,7 +188,14 @@ func (x *exchange) sendView(as media.Choice, digest schemas.Digest, entry cache.
 	tag = `"` + tag + `"`
 	header["Etag"] = []string{tag}
 	header["Cache-Control"] = []string{"private, no-cache"}
+	if forbidsStoring(x.request) {
+		header["Cache-Control"] = []string{"no-store"}
+	}
 	if x.request.Method != http.MethodPost {
+		if !meetsIfMatch(x.request, tag) {
+			x.refuse(schemas.Errorf(schemas.CodeWrongTag, "the representation has the tag %s, which If-Match does not name", tag))
+			return
+		}
 		for held := range media.Elements(x.request.Header["If-None-Match"]) {
 			if held == "*" || strings.TrimPrefix(held, "W/") == tag {
 				x.begin(http.StatusNotModified)
@@ -183,3 +205,10 @@ func (x *exchange) sendView(as media.Choice, digest schemas.Digest, entry cache.
 	}
 	x.send(http.StatusOK, as.String(), entry.Body)
 }
+
+func meetsIfMatch(r *http.Request, tag string) bool {
+	wanted := slices.Collect(media.Elements(r.Header["If-Match"]))
+	return wanted == nil || slices.Contains(wanted, "*") || slices.Contains(wanted, tag)
+}
+
+func forbidsStoring(r *http.Request) bool { return media.Lists(r.Header["Cache-Control"], "no-store") }

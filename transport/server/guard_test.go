@@ -117,15 +117,29 @@ func TestBusyWorkersAreA503(t *testing.T) {
 	s.do("POST /v1/encode", view).ok(200)
 }
 
-func TestSlowSendersHoldMemoryButNoWorker(t *testing.T) {
+func TestStalledSendersGiveWay(t *testing.T) {
 	s := start(t, Options{Workers: 1}, func(s *service) { s.memory.limit = 1 << 20 })
-	slow := s.raw(postHead, 4<<20, strings.Repeat(" ", 600<<10))
+	stalled := s.raw(postHead, 4<<20, strings.Repeat(" ", 600<<10))
 	eventually(t, func() bool { return s.service.memory.held.Load() == 1<<20 })
 	s.do("POST /v1/encode", records(1, 1)).ok(200)
-	s.do("POST /v1/encode", records(1, 1000)).refused(503, schemas.CodeBusy)
-	must(t, slow.Close())
-	eventually(t, func() bool { return s.service.memory.held.Load() == 0 })
 	s.do("POST /v1/encode", records(1, 1000)).ok(200)
+	r, err := readReply(t, stalled)
+	must(t, err)
+	r.refused(408, schemas.CodeSlowRequest)
+	eventually(t, func() bool { return s.service.memory.held.Load() == 0 })
+
+	s.service.memory.held.Store(1 << 20)
+	s.do("POST /v1/encode", records(1, 1000)).refused(503, schemas.CodeBusy)
+}
+
+func TestWorkIsAdmittedByTheSizeThatAProjectionDeclares(t *testing.T) {
+	s := start(t, Options{}, func(s *service) { s.workers.wait = 50 * time.Millisecond })
+	must(t, s.service.workers.memory.Acquire(t.Context(), s.service.workers.memoryLimit-1<<20))
+	large := fmt.Appendf(nil, "[%s0]", strings.Repeat("0,", 200_000))
+	for _, encoding := range []schemas.Encoding{schemas.Text, schemas.Binary} {
+		s.do("POST /v1/verify", encoded(t, records(1, 1), codec.Options{Encoding: encoding})).ok(200)
+		s.do("POST /v1/verify", encoded(t, large, codec.Options{Encoding: encoding})).refused(503, schemas.CodeBusy)
+	}
 }
 
 func TestSlowClientsAreCutOff(t *testing.T) {
@@ -148,7 +162,7 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 func TestAPanicIsLoggedAndCostsNoWorker(t *testing.T) {
 	var log bytes.Buffer
 	s := start(t, Options{Workers: 1, Logger: slog.New(slog.NewTextHandler(&log, nil))}, func(s *service) {
-		s.handle("/bug", func(x *exchange) error { return x.work(func() error { panic("private") }) })
+		s.handle("/bug", func(x *exchange) error { return x.work(0, func() error { panic("private") }) })
 	})
 	p := s.do("GET /bug", nil).refused(500, schemas.CodeInternal)
 	s.do("POST /v1/encode", []byte("1")).ok(200)

@@ -55,7 +55,7 @@ func TestMCPIsBehindTheGuards(t *testing.T) {
 		"foreign host": {handler: open, host: "pith.example", status: http.StatusForbidden},
 		"web page":     {handler: open, origin: "https://page.example", status: http.StatusForbidden},
 		"stream":       {handler: open, method: http.MethodGet, status: http.StatusMethodNotAllowed},
-		"batch":        {handler: open, body: " [" + list + "]", status: http.StatusBadRequest},
+		"batch":        {handler: open, body: " [" + list + "]", status: http.StatusOK},
 		"malformed":    {handler: open, body: "{", status: http.StatusBadRequest},
 		"oversized":    {handler: open, body: list + strings.Repeat(" ", mcpBodyBytes), status: http.StatusRequestEntityTooLarge},
 	} {

@@ -45,6 +45,8 @@ func statusOf(code schemas.Code) int {
 	case schemas.CodeWrongProfile, schemas.CodeWrongRoot, schemas.CodeWrongRevision, schemas.CodeWrongDigest,
 		schemas.CodeMissingBase, schemas.CodeWrongBase:
 		return http.StatusConflict
+	case schemas.CodeWrongTag:
+		return http.StatusPreconditionFailed
 	case schemas.CodeViewTooLarge:
 		return http.StatusRequestEntityTooLarge
 	case schemas.CodeUnknownMediaType:

@@ -58,6 +58,14 @@ func (x *exchange) receive(takesJSON bool) (u upload, err error) {
 	return u, err
 }
 
+// viewBytes is the most that an upload's view can have.
+func (x *exchange) viewBytes(u upload) int64 {
+	if u.isProjection {
+		return int64(replay.MostViewBytes(u.body, x.limits))
+	}
+	return int64(len(u.body))
+}
+
 // heldBase returns the view that Pith-Base names, or nil if there is none or the cache cannot give it.
 func (x *exchange) heldBase() (base *view, err error) {
 	digest, err := media.Base(x.request.Header)

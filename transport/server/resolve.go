@@ -18,7 +18,7 @@ func (x *exchange) resolvePosted() error {
 	if err != nil {
 		return err
 	}
-	return x.resolveIn(func() ([]byte, error) { return u.body, nil })
+	return x.resolveIn(x.viewBytes(u), func() ([]byte, error) { return u.body, nil })
 }
 
 func (x *exchange) resolveNamed() error {
@@ -29,7 +29,7 @@ func (x *exchange) resolveNamed() error {
 	if err != nil || len(hash) != sha256.Size {
 		return schemas.Errorf(schemas.CodeBadRequest, "a handle means something only in the text that showed it: give that text's %s header as text, or post the text", headerText)
 	}
-	return x.resolveIn(func() ([]byte, error) { return x.findText(hex.EncodeToString(hash)) })
+	return x.resolveIn(int64(x.limits.ViewBytes), func() ([]byte, error) { return x.findText(hex.EncodeToString(hash)) })
 }
 
 func (x *exchange) checkResolve() error {
@@ -54,13 +54,13 @@ func (x *exchange) findText(id string) ([]byte, error) {
 }
 
 // resolveIn calls read on a worker.
-func (x *exchange) resolveIn(read func() ([]byte, error)) error {
+func (x *exchange) resolveIn(viewBytes int64, read func() ([]byte, error)) error {
 	opts, err := x.expectations()
 	if err != nil {
 		return err
 	}
 	var value []byte
-	err = x.work(func() error {
+	err = x.work(replayFactor*viewBytes, func() error {
 		text, err := read()
 		if err != nil {
 			return err

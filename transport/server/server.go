@@ -74,10 +74,11 @@ func New(opts Options) (http.Handler, error) {
 		limits:  opts.Limits.Effective(),
 		timeout: cmp.Or(max(opts.Timeout, 0), time.Minute),
 		log:     cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		workers: newWorkers(cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0))),
 		mux:     http.NewServeMux(),
 	}
 	s.memory.limit = max(64<<20, 16*int64(s.limits.ViewBytes))
+	s.memory.strides = map[*exchange]time.Time{}
+	s.workers = newWorkers(cmp.Or(max(opts.Workers, 0), runtime.GOMAXPROCS(0)), s.memory.limit)
 	if opts.Token != "" {
 		s.tokenHash = new(sha256.Sum256([]byte(opts.Token)))
 	}
@@ -116,7 +117,7 @@ func routes() []route {
 		{"/v1/decode", methods{post: {(*exchange).decode, bindingParameters + "digest"}}},
 		{"/v1/verify", methods{post: {(*exchange).verify, bindingParameters + "digest"}}},
 		{"/v1/views", methods{post: {(*exchange).store, bindingParameters + "digest"}}},
-		{"/v1/views/{digest}", methods{get: {(*exchange).fetch, "legend"}}},
+		{"/v1/views/{digest}", methods{get: {(*exchange).fetch, "legend"}, http.MethodDelete: {(*exchange).remove, ""}}},
 		{"/v1/sources/{name}/view", methods{get: {
 			(*exchange).project, "profile root goal budget tokenizer against direction depth max_nodes full_docs legend",
 		}}},
@@ -160,6 +161,9 @@ func (s *service) mount(route route) {
 func (s *service) handle(path string, serve func(*exchange) error) {
 	counts := s.metrics.route(path)
 	s.mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+		if forbidsStoring(r) {
+			r = r.WithContext(cache.WithoutStoring(r.Context()))
+		}
 		x, start := &exchange{service: s, ResponseWriter: w, request: r}, time.Now()
 		defer x.release()
 		if r.ContentLength != 0 {

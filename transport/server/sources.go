@@ -113,7 +113,7 @@ func (x *exchange) project() error {
 	}
 	var result pith.Result
 	var entry cache.Entry
-	err = x.work(func() (err error) {
+	err = x.work(0, func() (err error) {
 		if result, err = now.Project(request); err != nil {
 			return err
 		}
@@ -129,7 +129,7 @@ func (x *exchange) project() error {
 		return err
 	}
 	digest := result.Header.Digest
-	if x.keep(cache.Key{Digest: digest}, entry.Binding, result.View) {
+	if x.noteKept(digest, x.cache.PutCopy(x.request.Context(), digest, entry.Binding, result.View)) {
 		x.Header().Set("Content-Location", viewPath(digest))
 	}
 	x.sendFresh(want.as, digest, entry)
@@ -149,7 +149,7 @@ func (x *exchange) search() error {
 		return err
 	}
 	var found workspace.Found
-	err = x.work(func() (err error) {
+	err = x.work(0, func() (err error) {
 		found, err = now.Search(x.query.Get("q"), limit)
 		return err
 	})

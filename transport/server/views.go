@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"net/http"
+	"time"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/profiles"
@@ -85,19 +86,11 @@ func (x *exchange) cached(key cache.Key, base *view) (cache.Entry, error) {
 	return entry, err
 }
 
-func (x *exchange) put(key cache.Key, binding schemas.Binding, body []byte) error {
-	err := x.cache.Put(x.request.Context(), key, binding, body)
-	if err != nil {
+// noteKept takes the outcome of a write that the response can do without, and reports whether it was made.
+func (x *exchange) noteKept(digest schemas.Digest, err error) bool {
+	if err != nil && !forbidsStoring(x.request) {
 		x.metrics.failedWrites.Add(1)
-	}
-	return err
-}
-
-// keep is put for what the response can do without.
-func (x *exchange) keep(key cache.Key, binding schemas.Binding, body []byte) bool {
-	err := x.put(key, binding, body)
-	if err != nil {
-		x.log.DebugContext(x.request.Context(), "not cached", "digest", key.Digest, "error", err)
+		x.log.DebugContext(x.request.Context(), "not cached", "digest", digest, "error", err)
 	}
 	return err == nil
 }
@@ -129,7 +122,11 @@ func (x *exchange) convert(takesJSON bool, offers ...media.Type) error {
 	want.base = u.base
 	var v view
 	var entry cache.Entry
-	err = x.work(func() (err error) {
+	factor := int64(replayFactor)
+	if takesJSON {
+		factor = encodeFactor
+	}
+	err = x.work(factor*x.viewBytes(u), func() (err error) {
 		if v, err = x.open(u, minify); err == nil {
 			entry, err = x.represent(v, want)
 		}
@@ -150,7 +147,7 @@ func (x *exchange) verify() error {
 		return err
 	}
 	var header schemas.Header
-	err = x.work(func() (err error) {
+	err = x.work(replayFactor*x.viewBytes(u), func() (err error) {
 		_, header, err = x.replay(u)
 		return err
 	})
@@ -164,6 +161,8 @@ type receipt struct {
 	Digest schemas.Digest `json:"digest"`
 	Size   int            `json:"size"`
 	schemas.Binding
+	// KeptUntil is zero if the cache promises nothing.
+	KeptUntil time.Time `json:"kept_until,omitzero"`
 }
 
 func viewPath(digest schemas.Digest) string { return "/v1/views/" + digest.String() }
@@ -177,18 +176,35 @@ func (x *exchange) store() error {
 		return err
 	}
 	var v view
-	err = x.work(func() (err error) {
+	err = x.work(replayFactor*x.viewBytes(u), func() (err error) {
 		v, err = x.open(u, false)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if err := x.put(cache.Key{Digest: v.digest}, v.binding, v.json); err != nil {
+	until, err := x.cache.Store(x.request.Context(), v.digest, v.binding, v.json)
+	if err != nil {
+		x.metrics.failedWrites.Add(1)
 		return err
 	}
 	x.Header().Set("Location", viewPath(v.digest))
-	return sendJSON(x, http.StatusCreated, receipt{v.digest, len(v.json), v.binding})
+	return sendJSON(x, http.StatusCreated, receipt{v.digest, len(v.json), v.binding, until.UTC()})
+}
+
+func (x *exchange) remove() error {
+	ctx := x.request.Context()
+	digest, err := x.cache.Complete(ctx, x.request.PathValue("digest"))
+	if err != nil {
+		return err
+	}
+	x.texts.Forget(digest)
+	if err := x.cache.Delete(ctx, digest); err != nil {
+		return err
+	}
+	x.log.InfoContext(ctx, "deleted a view", "digest", digest)
+	x.begin(http.StatusNoContent)
+	return nil
 }
 
 func (x *exchange) fetch() error {
@@ -217,12 +233,17 @@ func (x *exchange) derive(key cache.Key, want representation) (entry cache.Entry
 	if err != nil {
 		return entry, err
 	}
-	err = x.work(func() (err error) {
+	err = x.work(encodeFactor*int64(len(stored.Body)), func() (err error) {
 		entry, err = x.represent(view{stored.Body, stored.Binding, key.Digest}, want)
 		return err
 	})
-	if err == nil {
-		x.keep(key, entry.Binding, entry.Body)
+	ctx := x.request.Context()
+	if err != nil || !x.noteKept(key.Digest, x.cache.Put(ctx, key, entry.Binding, entry.Body)) {
+		return entry, err
 	}
-	return entry, err
+	// A view that was deleted meanwhile must not live on in this projection.
+	if _, err := x.cache.Complete(ctx, key.Digest.String()[:32]); schemas.CodeOf(err) == schemas.CodeUnknownView {
+		_ = x.cache.Delete(ctx, key.Digest)
+	}
+	return entry, nil
 }

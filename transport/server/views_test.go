@@ -138,7 +138,7 @@ func TestDamageIsNeverAnAnswer(t *testing.T) {
 	dir := t.TempDir()
 	s, view := start(t, Options{Cache: openCache(t, dir)}), records(1, 20)
 	damage := func(part string) {
-		paths, _ := filepath.Glob(filepath.Join(dir, part, "*"))
+		paths, _ := filepath.Glob(filepath.Join(dir, part, "*", "*"))
 		data, err := os.ReadFile(paths[0])
 		must(t, err)
 		must(t, os.WriteFile(paths[0], bytes.Replace(data, []byte("stock"), []byte("stack"), 1), 0o600))

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -57,7 +58,9 @@ func (e *OptionError) Error() string { return "modelpass: " + e.Field + " " + e.
 
 // Pass revises sentences. It is safe for concurrent use.
 type Pass struct {
-	opts Options
+	opts         Options
+	firstBackOff time.Duration
+	lastAnswer   atomic.Pointer[time.Time]
 
 	mutex     sync.Mutex
 	restUntil time.Time
@@ -75,7 +78,7 @@ func New(opts Options) (*Pass, error) {
 	if opts.Progress == nil {
 		opts.Progress = func(string) {}
 	}
-	p := &Pass{opts: opts}
+	p := &Pass{opts: opts, firstBackOff: defaultBackOff}
 	if _, err := p.open(); err != nil {
 		return nil, err
 	}

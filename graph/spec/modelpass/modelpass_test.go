@@ -11,7 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -40,6 +42,10 @@ func says(content string) handler {
 		quoted, _ := json.Marshal(content)
 		_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","content":%s}}]}`, quoted)
 	}
+}
+
+func answers(body string) handler {
+	return func(w http.ResponseWriter, _ *http.Request, _ question) { _, _ = io.WriteString(w, body) }
 }
 
 func status(code int) handler {
@@ -138,7 +144,11 @@ func TestRuleStandsOnFailure(t *testing.T) {
 		"HTTP 500":     status(http.StatusInternalServerError),
 		KeyVariable:    status(http.StatusUnauthorized),
 		"larger than":  says(strings.Repeat("x", maxResponseBytes)),
-		"not a chat":   func(w http.ResponseWriter, _ *http.Request, _ question) { _, _ = io.WriteString(w, "<html>") },
+		"cut off":      answers(`{"choices":[{"finish_reason":"length","message":{"content":null}}]}`),
+		"HTTP 400; check " + KeyVariable: func(w http.ResponseWriter, _ *http.Request, _ question) {
+			http.Error(w, "API key not valid", http.StatusBadRequest)
+		},
+		"not a chat": func(w http.ResponseWriter, _ *http.Request, _ question) { _, _ = io.WriteString(w, "<html>") },
 		"redirect": func(w http.ResponseWriter, r *http.Request, _ question) {
 			http.Redirect(w, r, elsewhere.URL, http.StatusTemporaryRedirect)
 		},
@@ -156,7 +166,11 @@ func TestRuleStandsOnFailure(t *testing.T) {
 		if !slices.Equal(got, make([]spec.Revision, 400)) || !strings.Contains(r.warnings, warning) || !strings.Contains(r.warnings, "stopped asking") {
 			t.Errorf("%s: got warnings %s", warning, r.warnings)
 		}
-		if r.requests.Load() > 2*maxInFlight || strings.Contains(r.lockText(), "Orders") {
+		most := int32(2 * maxInFlight)
+		if warning == "rate limit" {
+			most *= 1 + mostRetries
+		}
+		if r.requests.Load() > most || strings.Contains(r.lockText(), "Orders") {
 			t.Errorf("%s: %d requests, and the lock is %s", warning, r.requests.Load(), r.lockText())
 		}
 	}
@@ -166,6 +180,36 @@ func TestRefusedSentencesDoNotStopThePass(t *testing.T) {
 	r := newRig(t, status(http.StatusBadRequest))
 	if r.revise(sentences(20)); r.requests.Load() != 20 {
 		t.Errorf("%d requests: %s", r.requests.Load(), r.warnings)
+	}
+}
+
+func TestEndpointsAsTheyAre(t *testing.T) {
+	var slot sync.Mutex
+	var refused atomic.Int32
+	for name, handle := range map[string]handler{
+		"parts": answers(`{"choices":[{"message":{"content":[{"type":"thinking"},{"type":"text","text":` + strconv.Quote(retyped) + `}]}}]}`),
+		"a limit without a time": func(w http.ResponseWriter, r *http.Request, q question) {
+			if refused.Add(1) <= mostRetries {
+				w.WriteHeader(http.StatusTooManyRequests)
+				return
+			}
+			says(retyped)(w, r, q)
+		},
+		"one slot": func(w http.ResponseWriter, r *http.Request, q question) {
+			slot.Lock()
+			defer slot.Unlock()
+			time.Sleep(300 * time.Millisecond)
+			says(retyped)(w, r, q)
+		},
+	} {
+		r := newRig(t, handle)
+		r.opts.Timeout = time.Second
+		if r.revise(sentences(maxInFlight)); r.warnings != "" {
+			t.Errorf("%s: %s", name, r.warnings)
+		}
+	}
+	if wait := retryAfter(time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)); wait.Round(time.Minute) != time.Hour {
+		t.Errorf("a date in an hour gives %v", wait)
 	}
 }
 

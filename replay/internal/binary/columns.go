@@ -14,16 +14,17 @@ const (
 	segmented   = 3
 )
 
-// span is a range of the output, or of the keys' text.
+// span is a range of the output.
 type span struct{ start, end uint32 }
 
 type column struct {
 	ops, numbers, text *cursor
 	elements, keys     *column
+	number             uint16
 	columnState
 	// recent is a ring whose front is at head.
 	recent [recentSize]span
-	lists  [listsSize]span
+	lists  [listsSize]keyList
 }
 
 type columnState struct {
@@ -34,10 +35,12 @@ type columnState struct {
 
 // member is a key of a record.
 type member struct {
-	// text is the key with the comma before it and the colon after it.
-	text   span
-	column *column
+	// start is where its content starts in the text stream, and size its length up to longKey.
+	start        uint32
+	size, column uint16
 }
+
+const longKey = 1<<16 - 1
 
 type segment struct {
 	cursor
@@ -48,7 +51,7 @@ type decoder struct {
 	zstd        *zstd.Decoder
 	streams     [kinds]cursor
 	streamBytes int
-	unpacked    []byte
+	unpacked    []byte // backs the streams of columns or of a delta
 	canonical   []byte // backs out when a layout follows
 
 	out      []byte
@@ -62,19 +65,30 @@ type decoder struct {
 	// claimed counts the segments that have found their column.
 	claimed [segmented]int
 
-	last    span
-	kept    []span
-	keyText []byte
-	keys    []member
-	members []member // those of all key lists
-	lists   []span   // ranges of members
+	// reusesBuffers says that unpacked has room for the view.
+	reusesBuffers bool
+	// packedExceptions is the size of the layout stream if that is compressed.
+	packedExceptions int
+	allowance        allowance
+	last             span
+	kept             table[span]
+	keys             table[member]
+	lists            table[keyList]
+	slabs            [][]member
+	// shared is the latest key list in the slab that short ones share.
+	shared keyList
 }
 
 // expand reads the columns into out.
 func (d *decoder) expand(out []byte, maxBytes, values, maxDepth int) {
 	d.out, d.maxBytes, d.place = out, maxBytes, &d.streams[opsKind]
 	d.columnCount, d.claimed, d.last = 0, [segmented]int{}, span{}
-	d.kept, d.keyText, d.keys, d.members, d.lists = d.kept[:0], d.keyText[:0], d.keys[:0], d.members[:0], d.lists[:0]
+	d.kept.count, d.keys.count, d.lists.count = 0, 0, 0
+	if d.slabs == nil {
+		d.slabs = [][]member{make([]member, sharedSlab)}
+	}
+	clear(d.slabs[1:])
+	d.slabs, d.shared = d.slabs[:1], keyList{}
 	d.readSegments()
 	top := d.newColumn()
 	d.newColumn()
@@ -125,7 +139,7 @@ func (d *decoder) newColumn() *column {
 	}
 	c := d.columns[d.columnCount]
 	c.ops, c.numbers, c.text = d.cursorFor(0), d.cursorFor(1), d.cursorFor(2)
-	c.elements, c.keys, c.columnState = nil, nil, columnState{}
+	c.elements, c.keys, c.columnState, c.number = nil, nil, columnState{}, uint16(d.columnCount)
 	d.columnCount++
 	return c
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/pith/pith/replay/internal/grow"
 	"github.com/pith/pith/replay/internal/layout"
@@ -73,6 +74,14 @@ func Extent(data []byte, limits schemas.Limits) (length int, err error) {
 	defer catch(&err)
 	e, needed := readEnvelope(data, limits)
 	return max(e.end, needed), nil
+}
+
+// DeclaredSize returns the size of a frame's view, if its envelope can be read.
+func DeclaredSize(frame []byte, limits schemas.Limits) (size int, ok bool) {
+	var err error
+	defer catch(&err)
+	e, needed := readEnvelope(frame, limits)
+	return e.Size, needed == 0
 }
 
 // readEnvelope returns how many bytes it needs if data is too short.
@@ -167,11 +176,25 @@ func (d *decoder) view(e *envelope, limits schemas.Limits) []byte {
 	rules, err := layout.Parse(e.layout)
 	refuseLayout(err, preamble)
 	if cap(d.canonical) == 0 {
-		d.canonical = grow.New(e.Size, d.streamBytes/8)
+		d.canonical = grow.New(e.mostCanonical(), d.streamBytes/8)
 	}
-	d.expand(d.canonical[:0], 2*e.Size+1, e.values, limits.Depth)
+	d.expand(d.canonical[:0], e.mostCanonical(), e.values, limits.Depth)
 	d.canonical = d.out
-	view, err := rules.Apply(d.canonical, string(exceptions.data), e.Size)
+	if size := d.packedExceptions; size > 0 {
+		if allowance(size) > d.allowance {
+			d.dropTables()
+		}
+		exceptions.data = d.decompress(exceptions, make([]byte, 0, size+zstdRoom), size)
+	}
+	var spare layout.Spare
+	if d.reusesBuffers {
+		spare.UTF8 = d.unpacked
+	}
+	if e.Size > largestPooledView {
+		spare.UTF16 = d.canonical
+	}
+	// The exceptions may be too large to copy, and nothing writes to them.
+	view, err := rules.Apply(d.canonical, unsafe.String(unsafe.SliceData(exceptions.data), len(exceptions.data)), e.Size, spare)
 	refuseLayout(err, max(preamble, exceptions.origin))
 	return view
 }

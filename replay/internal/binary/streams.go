@@ -3,7 +3,9 @@ package binary
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
 
+	"github.com/pith/pith/replay/internal/grow"
 	"github.com/pith/pith/schemas"
 )
 
@@ -101,7 +103,7 @@ func (d *decoder) readStreams(frame []byte, e *envelope) (parts [kinds]Part) {
 	parts[0] = Part{partNames[0], frame[:e.start]}
 	d.streams, d.streamBytes = [kinds]cursor{}, 0
 	var sizes [kinds]int // of those that are compressed
-	first, last, total := 0, 0, 0
+	first, last := 0, 0
 	for c := (cursor{data: frame[:e.end], at: e.start}); c.at < e.end; {
 		c.origin = c.at
 		kind, method, dictionary := int(c.byte()), c.byte(), c.byte()
@@ -114,7 +116,7 @@ func (d *decoder) readStreams(frame []byte, e *envelope) (parts [kinds]Part) {
 		}
 		storedSize := size
 		if method == compressed {
-			storedSize, sizes[kind], total = c.varint(), int(size), total+int(size)
+			storedSize, sizes[kind] = c.varint(), int(size)
 		}
 		d.streams[kind] = cursor{data: c.take(storedSize), origin: c.origin}
 		if kind <= last || size == 0 {
@@ -133,19 +135,66 @@ func (d *decoder) readStreams(frame []byte, e *envelope) (parts [kinds]Part) {
 		refuse(schemas.CodeBadStream, e.start, "the streams are neither columns nor a delta")
 	}
 
-	// zstd is faster with room to write past the end.
-	const room = 64
-	if d.unpacked = d.unpacked[:0]; cap(d.unpacked) < total+room {
-		d.unpacked = make([]byte, 0, total+room)
+	d.unpack(sizes, e, isDelta)
+	return parts
+}
+
+// zstd is faster with room to write past the end.
+const zstdRoom = 64
+
+// unpack decompresses the streams that have a size, once it knows that the frame can afford all of its buffers.
+func (d *decoder) unpack(sizes [kinds]int, e *envelope, isDelta bool) {
+	total := -sizes[layoutKind]
+	for _, size := range sizes {
+		total += size
+	}
+	whole := &cursor{origin: e.start}
+	d.allowance = allowanceFor(e.Size)
+	switch {
+	case isDelta:
+		// A view in UTF-16 is checked in UTF-8.
+		d.allowance.spend(e.Size+e.Size+e.Size/2, whole)
+	case e.layout == "" && len(d.streams[layoutKind].data) == 0:
+		d.allowance.spend(e.Size, whole)
+	default:
+		d.allowance.spend(e.mostCanonical(), whole)
+		// Short streams are no reason yet to believe in a large view.
+		if d.reusesBuffers = e.Size > largestPooledView && total > e.Size/16; d.reusesBuffers {
+			total = max(total, e.mostUTF8())
+		} else {
+			d.allowance.spend(e.mostUTF8()+grow.Waste(e.mostUTF8()), whole)
+		}
+	}
+	if d.streamBytes <= e.Size/16 {
+		d.allowance.spend(grow.Waste(e.mostCanonical()), whole)
+	}
+	d.allowance.spend(total, whole)
+	d.packedExceptions = sizes[layoutKind]
+	afterTables := d.allowance
+	afterTables.spend(d.packedExceptions, whole)
+	if d.unpacked = d.unpacked[:0]; cap(d.unpacked) < total+zstdRoom {
+		d.unpacked = make([]byte, 0, total+zstdRoom)
 	}
 	for kind, size := range sizes {
-		if s := &d.streams[kind]; size > 0 {
-			at := len(d.unpacked)
-			s.data = d.decompress(s, d.unpacked[at:at:at+size+room], size)
+		switch s, at := &d.streams[kind], len(d.unpacked); {
+		case size > 0 && kind == layoutKind:
+			// It waits until the columns have been read.
+		case size > 0:
+			s.data = d.decompress(s, d.unpacked[at:at:at+size+zstdRoom], size)
 			d.unpacked = d.unpacked[:at+size]
-		} else if len(s.data) == 0 {
+		case len(s.data) == 0:
 			s.origin = e.start
 		}
 	}
-	return parts
 }
+
+// mostUTF8 bounds the view in UTF-8: two bytes of UTF-16 become three at most.
+func (h *header) mostUTF8() int {
+	if strings.Contains(h.layout, "utf16") {
+		return h.Size + h.Size/2
+	}
+	return h.Size
+}
+
+// mostCanonical bounds the canonical form, which adds a line feed to each value of a sequence.
+func (h *header) mostCanonical() int { return h.mostUTF8() + min(h.values, h.Size/2+1) + 1 }

@@ -1,7 +1,7 @@
 package binary
 
 import (
-	"slices"
+	"bytes"
 
 	"github.com/pith/pith/replay/internal/grow"
 	"github.com/pith/pith/replay/internal/nesting"
@@ -71,10 +71,10 @@ func (d *decoder) value(c *column, room int) {
 		return
 	case op == opReference:
 		c.reference += unzigzag(c.numbers.varint())
-		if uint64(c.reference) >= uint64(len(d.kept)) {
+		if uint64(c.reference) >= uint64(d.kept.count) {
 			c.numbers.fail(schemas.CodeBadReference, "there is no kept value %d", c.reference)
 		}
-		if d.repeat(c, d.kept[c.reference], room) {
+		if d.repeat(c, d.kept.at(int(c.reference)), room) {
 			d.last = c.string
 		}
 	default:
@@ -84,7 +84,7 @@ func (d *decoder) value(c *column, room int) {
 	c.head--
 	c.recent[c.head%recentSize], c.filled = whole, min(c.filled+1, recentSize)
 	if op&keep != 0 {
-		d.kept = append(d.kept, whole)
+		d.kept.add(whole, d)
 	}
 }
 
@@ -182,57 +182,78 @@ func (d *decoder) collection(c *column, op byte, room int) {
 	d.writeByte(closing)
 }
 
-func (d *decoder) record(list span, room int) {
+func (d *decoder) record(list keyList, room int) {
 	if room == 0 {
 		d.tooDeep()
 	}
-	start := len(d.out)
-	for _, m := range d.members[list.start:list.end] {
-		// This is the hottest copy, and keyText always has a block to spare.
-		if at, size := len(d.out), int(m.text.end-m.text.start); size <= shortText && cap(d.out)-at >= shortText {
-			copyShort(d.out[at:at+shortText], d.keyText[int(m.text.start):int(m.text.start)+shortText])
-			d.out = d.out[:at+size]
+	start, text := len(d.out), d.streams[textKind].data
+	for _, m := range d.membersOf(list) {
+		// This is the hottest copy.
+		at, from, size := len(d.out), int(m.start), int(m.size)
+		if size <= shortText && cap(d.out)-at >= shortText+4 && cap(text)-from >= shortText {
+			out := d.out[at : at+shortText+4]
+			out[0], out[1] = ',', '"'
+			copyShort(out[2:], text[from:from+shortText])
+			out[size+2], out[size+3] = '"', ':'
+			d.out = d.out[:at+size+4]
 		} else {
-			d.write(d.keyText[m.text.start:m.text.end])
+			d.writeKey(text[from:], size)
 		}
-		d.value(m.column, room-1)
+		d.value(d.columns[m.column], room-1)
 	}
 	d.out[start] = '{'
 	d.writeByte('}')
 }
 
-func (d *decoder) keyList(c *column, op byte) span {
+func (d *decoder) writeKey(text []byte, size int) {
+	if size == longKey {
+		size = bytes.IndexByte(text, 0)
+	}
+	d.writeByte(',')
+	d.writeByte('"')
+	d.write(text[:size])
+	d.writeByte('"')
+	d.writeByte(':')
+}
+
+func (d *decoder) keyList(c *column, op byte) keyList {
 	if op == opRecord {
 		number := c.ops.varint()
-		if number >= uint64(len(d.lists)) {
+		if number >= uint64(d.lists.count) {
 			c.ops.fail(schemas.CodeBadReference, "there is no key list %d", number)
 		}
-		return d.lists[number]
+		return d.lists.at(int(number))
 	}
-	definitions, start, number := d.columns[1], len(d.members), int64(0)
-	for count := definitions.ops.count(); count > 0; count-- {
-		// Every key that is listed will be written, in at least five bytes.
-		if len(d.members) > d.maxBytes/5 {
-			d.overflow()
-		}
+	definitions, number := d.columns[1], int64(0)
+	count := definitions.ops.count()
+	if count > uint64(len(definitions.ops.data)-definitions.ops.at) {
+		definitions.ops.ended()
+	}
+	// Every key that is listed will be written, in at least five bytes.
+	if count > uint64(d.maxBytes/5) {
+		d.overflow()
+	}
+	list := d.newKeyList(int(count))
+	members := d.membersOf(list)
+	for i := range members {
 		if code := definitions.ops.varint(); code == 0 {
-			number = int64(len(d.keys))
+			number = int64(d.keys.count)
 			d.defineKey(definitions.text)
-		} else if number += unzigzag(code - 1); uint64(number) >= uint64(len(d.keys)) {
+		} else if number += unzigzag(code - 1); uint64(number) >= uint64(d.keys.count) {
 			definitions.ops.fail(schemas.CodeBadReference, "there is no key %d", number)
 		}
-		d.members = append(d.members, d.keys[number])
+		members[i] = d.keys.at(int(number))
 	}
-	d.lists = append(d.lists, span{uint32(start), uint32(len(d.members))})
-	return d.lists[len(d.lists)-1]
+	d.lists.add(list, d)
+	return list
 }
 
 func (d *decoder) defineKey(text *cursor) {
+	// A segment's capacity runs to the end of its stream's, which tells where it lies.
+	start := cap(d.streams[textKind].data) - cap(text.data) + text.at
 	content, isPlain := text.content()
 	if !isPlain {
 		checkContent(content, text)
 	}
-	start := len(d.keyText)
-	d.keyText = append(append(append(slices.Grow(d.keyText, len(content)+grow.Block), `,"`...), content...), `":`...)
-	d.keys = append(d.keys, member{span{uint32(start), uint32(len(d.keyText))}, d.newColumn()})
+	d.keys.add(member{uint32(start), uint16(min(len(content), longKey)), d.newColumn().number}, d)
 }

@@ -6,20 +6,26 @@ package grow
 // few bytes ahead, as with a comma that is taken back.
 const slack = 64
 
+// Waste bounds what the discarded buffers of one that grows to limit add up to.
+func Waste(limit int) int { return limit / 12 }
+
 // New returns an empty buffer for declared bytes, or a smaller one if input
 // bytes are unlikely to yield that many.
 func New(declared, input int) []byte {
-	return make([]byte, 0, min(int64(declared), 64*int64(input)+4096)+slack)
+	return make([]byte, 0, guess(64*int64(input)+4096, declared)+slack)
 }
 
-// For returns buf with room for n more bytes, given that they fit in limit. It
-// grows in large steps, so that discarded buffers add up to less than the last.
+// For returns buf with room for n more bytes, given that they fit in limit.
 func For(buf []byte, n, limit int) []byte {
-	size := max(int64(len(buf))+int64(n), 4*int64(cap(buf)))
-	if size > int64(limit)/2 {
-		size = int64(limit)
-	}
+	size := guess(max(int64(len(buf))+int64(n), 4*int64(cap(buf))), limit)
 	return append(make([]byte, 0, size+slack), buf...)
+}
+
+func guess(size int64, limit int) int {
+	if size > int64(limit)/16 {
+		return limit
+	}
+	return int(size)
 }
 
 // Block is the size of the blocks that [CopyBlock] copies.

@@ -49,12 +49,19 @@ type writer struct {
 	replacement string // its replacement
 }
 
-// Apply returns the view for a canonical form, in new memory. Exceptions are
+// Spare is memory that [Rules.Apply] may write the view to, in place of new memory.
+type Spare struct {
+	UTF8 []byte
+	// UTF16 is used once the canonical form has been read, so it may be that form's memory.
+	UTF16 []byte
+}
+
+// Apply returns the view for a canonical form. Exceptions are
 // separated by single spaces, without the word "layout". The view is refused if
 // it grows past size, but may be shorter.
 //
 // Bytes that are not a canonical form cause no panic, but may yield no JSON.
-func (r *Rules) Apply(canonical []byte, exceptions string, size int) (view []byte, err error) {
+func (r *Rules) Apply(canonical []byte, exceptions string, size int, spare Spare) (view []byte, err error) {
 	defer func() {
 		switch thrown := recover().(type) {
 		case nil:
@@ -69,7 +76,9 @@ func (r *Rules) Apply(canonical []byte, exceptions string, size int) (view []byt
 	if wide {
 		w.maxBytes += size / 2 // 3 bytes of UTF-8 become 2 at best
 	}
-	w.out = grow.New(w.maxBytes, len(canonical))
+	if w.out = spare.UTF8[:0]; w.out == nil {
+		w.out = grow.New(w.maxBytes, len(canonical))
+	}
 	if r.mark != "" {
 		w.out = append(w.out, "\ufeff"...)
 	}
@@ -81,7 +90,7 @@ func (r *Rules) Apply(canonical []byte, exceptions string, size int) (view []byt
 	}
 	w.room(0)
 	if wide {
-		return toUTF16(w.out, r.mark == "utf16be", size), nil
+		return toUTF16(w.out, r.mark == "utf16be", size, spare.UTF16), nil
 	}
 	return w.out, nil
 }
@@ -116,6 +125,10 @@ func (w *writer) tokens() {
 	top := &stack[0]
 	w.gap(0, w.predicted[start])
 	for i := 0; i < len(in); {
+		// Single bytes are appended without a check, which must not go on until the buffer doubles.
+		if len(w.out) > w.maxBytes {
+			panic(tooLong())
+		}
 		c := in[i]
 		switch c {
 		case '"':
@@ -308,12 +321,15 @@ func tooLong() *schemas.Error {
 	return &schemas.Error{Code: schemas.CodeExpansion, Cause: "with its layout, the view grows past the size that the header declares", Offset: schemas.NoOffset}
 }
 
-func toUTF16(text []byte, bigEndian bool, size int) []byte {
+func toUTF16(text []byte, bigEndian bool, size int, spare []byte) []byte {
 	var order binary.AppendByteOrder = binary.LittleEndian
 	if bigEndian {
 		order = binary.BigEndian
 	}
-	view := grow.New(size, len(text))
+	view := spare[:0]
+	if cap(view) < min(size, 2*len(text))+4 {
+		view = make([]byte, 0, min(size, 2*len(text))+4)
+	}
 	for len(text) > 0 {
 		r, n := utf8.DecodeRune(text)
 		if high, low := utf16.EncodeRune(r); high != utf8.RuneError {

@@ -19,7 +19,7 @@ func TestIndentAgreesWithTheStandardLibrary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := rules.Apply(canonical, "", want.Len()); err != nil || !bytes.Equal(got, want.Bytes()) {
+	if got, err := rules.Apply(canonical, "", want.Len(), Spare{}); err != nil || !bytes.Equal(got, want.Bytes()) {
 		t.Errorf("got %q, %v\nwant %q", got, err, want.Bytes())
 	}
 }
@@ -34,7 +34,7 @@ func FuzzApply(f *testing.F) {
 		rules, err := Parse(text)
 		var view []byte
 		if err == nil {
-			view, err = rules.Apply(canonical, exceptions, int(size))
+			view, err = rules.Apply(canonical, exceptions, int(size), Spare{})
 		}
 		if len(view) > int(size) || err != nil && schemas.CodeOf(err) == "" {
 			t.Fatalf("got %q, %v", view, err)

@@ -27,6 +27,7 @@ func (w *writer) string(i int) int {
 			} else {
 				w.unit(r, in[i:i+size])
 			}
+			w.room(0)
 			i += size
 			copied = i
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pith/pith/replay/internal/layout"
@@ -186,4 +187,15 @@ func (d *decoder) legend(p int) int {
 		d.fail(schemas.CodeBadLegend, p, "the legend differs from its fixed wording")
 	}
 	return end + 1
+}
+
+// DeclaredSize returns the size in a text's header, which it does not check otherwise.
+func DeclaredSize(text []byte) (size int, ok bool) {
+	const digestDigits, enough = 32, 80
+	words := bytes.Fields(text[:min(len(text), enough)])
+	if len(words) < 3 || !bytes.HasPrefix(text, []byte(magic)) || len(words[1]) != digestDigits {
+		return 0, false
+	}
+	size, err := strconv.Atoi(string(words[2]))
+	return size, err == nil && size >= 0
 }

@@ -19,6 +19,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pith/pith/replay/internal/grow"
+	"github.com/pith/pith/replay/internal/layout"
 	"github.com/pith/pith/schemas"
 )
 
@@ -148,7 +149,7 @@ func (d *decoder) projection(key []byte, limits schemas.Limits) (result Result) 
 	result.View, result.Header, result.Digest = d.out, head.Header, head.digest
 	if laidOut || exceptions < d.end {
 		d.canonical = d.out
-		view, err := head.rules.Apply(d.out, string(d.src[exceptions:d.end]), head.Size)
+		view, err := head.rules.Apply(d.out, string(d.src[exceptions:d.end]), head.Size, layout.Spare{})
 		d.rethrow(err, exceptions)
 		result.View = view
 	}

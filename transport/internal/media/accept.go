@@ -247,6 +247,16 @@ func Elements(lines []string) iter.Seq[string] {
 	}
 }
 
+// Lists reports whether a header's lines have an element, in any case.
+func Lists(lines []string, word string) bool {
+	for element := range Elements(lines) {
+		if strings.EqualFold(element, word) {
+			return true
+		}
+	}
+	return false
+}
+
 func elementEnd(line string) int {
 	quoted := false
 	for i := 0; i < len(line); i++ {

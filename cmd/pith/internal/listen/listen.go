@@ -59,27 +59,50 @@ func (a Address) Warn(log *slog.Logger) {
 	}
 }
 
-// Serve answers requests until SIGINT or SIGTERM, and then gives those under
-// way the time of grace to finish. A second signal ends the process at once.
-func (a Address) Serve(ctx context.Context, handler http.Handler, grace time.Duration, log *slog.Logger) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
+// Socket is an address that is listened on.
+type Socket struct {
+	listener *net.TCPListener
+	tls      *tls.Config
+}
+
+// Listen takes the address. Clients wait until [Socket.Serve].
+func (a Address) Listen() (Socket, error) {
 	listener, err := net.ListenTCP("tcp", a.tcp)
 	if err != nil {
-		return fmt.Errorf("cannot listen on %s: %w", a.tcp, input.IOError(err))
+		return Socket{}, fmt.Errorf("cannot listen on %s: %w", a.tcp, input.IOError(err))
 	}
+	return Socket{listener, a.tls}, nil
+}
+
+// Port returns the port that was taken.
+func (s Socket) Port() int { return s.listener.Addr().(*net.TCPAddr).Port }
+
+// URL is where clients find the socket.
+func (s Socket) URL() string {
+	if s.tls != nil {
+		return "https://" + s.listener.Addr().String()
+	}
+	return "http://" + s.listener.Addr().String()
+}
+
+// Serve answers requests until SIGINT or SIGTERM, and then gives those under way the time of grace
+// to finish. A second signal ends the process at once. It calls ready when signals are heeded.
+func (s Socket) Serve(ctx context.Context, handler http.Handler, grace time.Duration, log *slog.Logger, ready func()) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	server := &http.Server{
-		Handler: handler, TLSConfig: a.tls,
+		Handler: handler, TLSConfig: s.tls,
 		ReadHeaderTimeout: min(headerTime, grace), IdleTimeout: idleTime, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-	scheme, serve := "http", server.Serve
-	if a.tls != nil {
-		scheme, serve = "https", func(l net.Listener) error { return server.ServeTLS(l, "", "") }
+	watch(server)
+	serve := server.Serve
+	if s.tls != nil {
+		serve = func(l net.Listener) error { return server.ServeTLS(l, "", "") }
 	}
-	log.Info("listening", "url", scheme+"://"+listener.Addr().String())
+	ready()
 	failed := make(chan error, 1)
-	go func() { failed <- serve(listener) }()
+	go func() { failed <- serve(newCrowd(s.listener, connectionLimit())) }()
 	select {
 	case err := <-failed:
 		return input.IOError(err)
