@@ -1,22 +1,35 @@
 package pith
 
-import "github.com/pith/pith/schemas"
+import (
+	"bytes"
+
+	"github.com/pith/pith/codec"
+	"github.com/pith/pith/schemas"
+)
 
 // Counter counts the tokens of a text. Package codec/tokens has the usual ones.
 type Counter interface {
 	Count(text []byte) int
 }
 
-// Cheapest returns the self-contained text that gives a model a view for the
-// fewest tokens, and their number. That is the view itself unless a projection is cheaper.
-func Cheapest(view []byte, counter Counter, limits schemas.Limits) (text []byte, tokens int, err error) {
-	result, err := Encode(view, Options{Limits: limits})
+// Cheapest returns the self-contained text that gives a model some JSON for the fewest tokens, and
+// their number. That is the minified JSON, or else a conversation of one text, which [Decode] reads.
+func Cheapest(json []byte, counter Counter, limits schemas.Limits) (text []byte, tokens int, err error) {
+	turn, err := codec.Seal(json, ConversationOptions{Limits: limits})
 	if err != nil {
 		return nil, 0, err
 	}
-	plain, projected := counter.Count(view), counter.Count(result.Projection)
-	if projected < plain {
-		return result.Projection, projected, nil
+	minified := bytes.TrimSuffix(turn.View, []byte("\n"))
+	plain := counter.Count(minified)
+	if turn.Text == nil {
+		return minified, plain, nil
 	}
-	return view, plain, nil
+	sealed := counter.Count(turn.Text)
+	if sealed >= plain {
+		return minified, plain, nil
+	}
+	if _, err := check(turn.Text, nil, turn.View, Options{Limits: limits}); err != nil {
+		return nil, 0, err
+	}
+	return turn.Text, sealed, nil
 }

@@ -1,7 +1,8 @@
 // Package pith encodes JSON as a projection, a compact text for a model's prompt
 // or a compact binary for a wire or cache, and gives the very same bytes back.
 //
-// Start with [Encode] and [Decode]. No projection leaves this package unless an
+// Start with [Encode] and [Decode], or for an agent's tool results with
+// [EncodeMessages] or a [Conversation]. No projection leaves this package unless an
 // independent decoder has given the view back from it.
 //
 // A view is the bytes of a JSON value, or of a sequence of them. Every refusal

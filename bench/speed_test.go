@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"math"
+	"path"
 	"runtime"
 	"slices"
 	"testing"
@@ -70,7 +71,12 @@ func BenchmarkSpeed(b *testing.B) {
 	for _, name := range corpus.Sets() {
 		b.Run(name, func(b *testing.B) { compareSpeeds(b, corpus.Files(b, "corpus/"+name)) })
 	}
+	b.Run("everyday", func(b *testing.B) { compareSpeeds(b, everyday(b)) })
 	b.Run("all", func(b *testing.B) { compareSpeeds(b, corpus.Measured(b)) })
+}
+
+func everyday(tb testing.TB) []corpus.File {
+	return slices.DeleteFunc(corpus.Files(tb, "everyday"), func(file corpus.File) bool { return path.Ext(file.Name) != ".json" })
 }
 
 func compareSpeeds(b *testing.B, sources []corpus.File) {

@@ -4,8 +4,10 @@ import (
 	"math"
 	"testing"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/bench/internal/measure"
 	"github.com/pith/pith/bench/internal/result"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/internal/corpus"
 )
 
@@ -73,5 +75,25 @@ func TestDetachedTarget(t *testing.T) {
 	mean := measureSet(t, "phoenix", measure.Options{}).Summary.DetachedRatios[o200k]
 	if t.Logf("o200k_base %.4f", mean); !(0 < mean && mean <= 0.12) {
 		t.Errorf("the mean is %.4f, and the target is 0.12", mean)
+	}
+}
+
+func TestEverydayTarget(t *testing.T) {
+	counter, err := tokens.Load(o200k)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, sum := everyday(t), 0.0
+	for _, file := range files {
+		text, err := pith.Encode(file.Data, pith.Options{Minify: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum += math.Log(float64(counter.Count(text.Projection)) / float64(counter.Count(text.View)))
+	}
+	if mean := math.Exp(sum / float64(len(files))); mean > 0.62 {
+		t.Errorf("the mean is %.4f, over the target of 0.62", mean)
+	} else {
+		t.Logf("o200k_base %.4f", mean)
 	}
 }

@@ -69,7 +69,11 @@ func Encode(view []byte, opts Options) ([]byte, error) {
 	if opts.Encoding == schemas.Binary {
 		return w.binary.Encode(src, opts.Binding, opts.Base)
 	}
-	return w.text.Encode(src, opts.Binding, !opts.NoLegend), nil
+	return w.text.Encode(src, opts.forText()), nil
+}
+
+func (o Options) forText() text.Options {
+	return text.Options{Binding: o.Binding, NoLegend: o.NoLegend, IsVersion1: o.MaxVersion == schemas.FirstVersion}
 }
 
 // read checks the binding and parses the view. The result lives in w.

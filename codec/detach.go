@@ -17,6 +17,6 @@ func Detach(view []byte, opts Options) (text, key []byte, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	text, key = w.text.Detach(src, opts.Binding, !opts.NoLegend)
+	text, key = w.text.Detach(src, opts.forText())
 	return text, key, nil
 }

@@ -29,6 +29,8 @@ func nearMiss(data []byte) error {
 		cause = "whitespace stands before the projection's header; remove it"
 	case text.RecognizeKey(start):
 		cause = "the input is the key of a detached text, not the text itself"
+	case text.FindSeal(start[:min(len(start), 32)]) == 0:
+		code, cause = schemas.CodeMissingText, "the input is a later text of a conversation, which replays only after the earlier ones"
 	case looksLikeJSON(start):
 		cause = "the input looks like JSON, not a projection; it needs no decoding"
 	}

@@ -80,12 +80,14 @@ type replayed struct {
 	parts func() []Part
 	// keyDigest is the digest that the key of a detached text names.
 	keyDigest schemas.Digest
+	// isSealed says that the digest has been computed and checked against a seal.
+	isSealed bool
 }
 
 func replay(projection []byte, opts Options) (replayed, error) {
-	expected, err := hex.DecodeString(opts.Digest)
-	if size := len(expected); err != nil || size != 0 && size != 16 && size != 32 {
-		return replayed{}, schemas.Errorf(schemas.CodeBadDigest, "the expected digest %.80q is not 32 or 64 hex digits", opts.Digest)
+	expected, err := parseDigest(opts.Digest)
+	if err != nil {
+		return replayed{}, err
 	}
 	result, err := expand(projection, opts)
 	if err != nil {
@@ -95,7 +97,9 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	if len(result.view) != header.Size {
 		return replayed{}, schemas.Errorf(schemas.CodeSizeMismatch, "the view has %d bytes, but the header declares %d", len(result.view), header.Size)
 	}
-	header.Digest = schemas.Sum(header.Binding, result.view)
+	if !result.isSealed {
+		header.Digest = schemas.Sum(header.Binding, result.view)
+	}
 	if !bytes.HasPrefix(header.Digest[:], result.shown) {
 		changed := "the projection"
 		if header.Detached > 0 {
@@ -106,13 +110,28 @@ func replay(projection []byte, opts Options) (replayed, error) {
 	if header.Detached > 0 && result.keyDigest != header.Digest {
 		return replayed{}, schemas.Errorf(schemas.CodeWrongKey, "the key names the digest %s, but the view has %s", result.keyDigest, header.Digest)
 	}
-	if err := opts.checkBinding(header.Binding); err != nil {
+	if err := opts.checkExpectations(*header, expected); err != nil {
 		return replayed{}, err
 	}
-	if !bytes.HasPrefix(header.Digest[:], expected) {
-		return replayed{}, schemas.Errorf(schemas.CodeWrongDigest, "the digest is %s, not the expected %x", header.Digest, expected)
-	}
 	return result, nil
+}
+
+func parseDigest(digest string) ([]byte, error) {
+	expected, err := hex.DecodeString(digest)
+	if size := len(expected); err != nil || size != 0 && size != 16 && size != 32 {
+		return nil, schemas.Errorf(schemas.CodeBadDigest, "the expected digest %.80q is not 32 or 64 hex digits", digest)
+	}
+	return expected, nil
+}
+
+func (o Options) checkExpectations(header schemas.Header, digest []byte) error {
+	if err := o.checkBinding(header.Binding); err != nil {
+		return err
+	}
+	if !bytes.HasPrefix(header.Digest[:], digest) {
+		return schemas.Errorf(schemas.CodeWrongDigest, "the digest is %s, not the expected %x", header.Digest, digest)
+	}
+	return nil
 }
 
 func expand(projection []byte, opts Options) (replayed, error) {
@@ -141,7 +160,11 @@ func expandText(projection, key []byte, limits schemas.Limits) (replayed, error)
 		}
 		return parts
 	}
-	return replayed{result.View, result.Header, result.Digest[:], parts, result.KeyDigest}, nil
+	shown := result.Digest[:]
+	if result.IsSealed {
+		shown = nil
+	}
+	return replayed{result.View, result.Header, shown, parts, result.KeyDigest, result.IsSealed}, nil
 }
 
 func (o Options) checkBinding(binding schemas.Binding) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/pith/pith/replay"
@@ -21,6 +22,7 @@ type vector struct {
 	BaseBase64       []byte `json:"base_base64"`
 	Key              *string
 	KeyBase64        []byte `json:"key_base64"`
+	Texts, Results   []string
 	Detached         int
 	Digest           schemas.Digest
 	schemas.Binding
@@ -55,7 +57,9 @@ func (v vector) options() replay.Options {
 	}
 }
 
-func textVectors(t testing.TB) []vector { return readVectors(t, "text.json") }
+func textVectors(t testing.TB) []vector {
+	return append(readVectors(t, "text.json"), readVectors(t, "text2.json")...)
+}
 
 func readVectors(t testing.TB, name string) (vectors []vector) {
 	t.Helper()
@@ -81,6 +85,9 @@ func TestVectors(t *testing.T) {
 			if v.Code == "" {
 				want = schemas.Header{Encoding: schemas.Text, Version: 1, Digest: v.Digest, Size: len(v.view()), Binding: v.Binding, Detached: v.Detached}
 			}
+			if v.Code == "" && strings.HasPrefix(v.Projection, "pith2") {
+				want.Version = 2
+			}
 			if schemas.CodeOf(err) != v.Code {
 				t.Fatalf("error = %v, want code %q", err, v.Code)
 			}
@@ -88,6 +95,23 @@ func TestVectors(t *testing.T) {
 				t.Errorf("got %q, %+v\nwant %q, %+v", view, header, v.view(), want)
 			}
 		})
+	}
+}
+
+func TestConversationVectors(t *testing.T) {
+	for _, v := range readVectors(t, "conversation.json") {
+		conversation := replay.NewConversation(v.options())
+		for i, text := range v.Texts {
+			result, err := conversation.Read([]byte(text))
+			switch {
+			case v.Code != "" && i == len(v.Texts)-1:
+				if schemas.CodeOf(err) != v.Code {
+					t.Errorf("%s: got %v", v.Name, err)
+				}
+			case err != nil || v.Code == "" && string(result) != v.Results[i]:
+				t.Errorf("%s: text %d gives %s, %v", v.Name, i+1, result, err)
+			}
+		}
 	}
 }
 

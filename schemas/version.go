@@ -5,8 +5,8 @@ const FirstVersion = 1
 
 // The newest versions of text. A reader may be ahead of the writer, never behind it.
 const (
-	newestTextWritten = 1
-	newestTextRead    = 1
+	newestTextWritten = 2
+	newestTextRead    = 2
 )
 
 // The newest versions of frames.

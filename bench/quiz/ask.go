@@ -18,9 +18,11 @@ const (
 	typeAbsent  = "absent"
 	typeNull    = "null"
 	typeID      = "id"
+	typeFilter  = "filter"
+	typeReverse = "reverse"
 )
 
-var types = []string{typeLookup, typeNested, typeLength, typeMatches, typeUsual, typeUnusual, typeAbsent, typeNull, typeID}
+var types = []string{typeLookup, typeNested, typeLength, typeMatches, typeUsual, typeUnusual, typeAbsent, typeNull, typeID, typeFilter, typeReverse}
 
 // absent is the answer about a member that is not there.
 const absent = "absent"
@@ -28,7 +30,7 @@ const absent = "absent"
 const (
 	maxShallowSteps = 3
 	maxAnswerBytes  = 80
-	minIDBytes      = 20
+	minIDBytes      = 12
 	maxIDBytes      = 200
 	minUsualHolders = 3
 	// maxFamilyKeys keeps the search for absent members linear.
@@ -176,5 +178,56 @@ func (s survey) askCounts(array place) {
 	for _, t := range firsts {
 		text := fmt.Sprintf("How many elements of %s have %s == %s?", array.path, t.path, t.raw)
 		s.add(typeMatches, t.key, text, strconv.Itoa(matches[t.identity()]))
+		s.askFilter(array, t)
+	}
+}
+
+// askFilter asks for another member of each element that has a trait.
+func (s survey) askFilter(array place, wanted trait) {
+	const mostMatches = 6
+	var matching []*value
+	for _, element := range array.children {
+		if own := element.member(wanted.key); own != nil && own.meaning() == wanted.meaning() {
+			matching = append(matching, element)
+		}
+	}
+	for _, key := range matching[0].keys {
+		var answers []string
+		for _, element := range matching {
+			if member := element.member(key); member != nil && member.isScalar() && member.short(maxAnswerBytes) {
+				answers = append(answers, string(member.raw))
+			}
+		}
+		if len(answers) == len(matching) && len(answers) <= mostMatches && answers[0] != answers[1] && legible(key) {
+			text := fmt.Sprintf("What is %s of each element of %s that has %s == %s? Give an array, in their order.",
+				keyStep(key), array.path, wanted.path, wanted.raw)
+			s.add(typeFilter, wanted.key, text, "["+strings.Join(answers, ",")+"]")
+			return
+		}
+	}
+}
+
+// askWhich asks which documents of one conversation have a value, where others have another.
+func (s survey) askWhich(documents []Document, start, end int) {
+	var firsts []trait
+	numbers, holders := map[string][]string{}, map[string]int{}
+	for i := start; i < end; i++ {
+		if documents[i].root.repeatsKey() {
+			return
+		}
+		for _, t := range traitsOf(documents[i].root) {
+			if numbers[t.identity()] == nil && !t.isNull() && t.short(maxAnswerBytes) && legible(t.path) {
+				firsts = append(firsts, t)
+			}
+			numbers[t.identity()] = append(numbers[t.identity()], strconv.Itoa(i+1))
+			holders[t.path]++
+		}
+	}
+	for _, t := range firsts {
+		if having := numbers[t.identity()]; len(having) < holders[t.path] {
+			text := fmt.Sprintf("Which of %s to %s have %s == %s? Give an array of their numbers, in order.",
+				label(start), label(end-1), t.path, t.raw)
+			s.add(typeReverse, t.key, text, "["+strings.Join(having, ",")+"]")
+		}
 	}
 }

@@ -18,6 +18,8 @@ import (
 type Document struct {
 	root       *value
 	projection []byte
+	// turn is the document's place in its conversation, from 1, or 0 if it stands alone.
+	turn int
 }
 
 // Load reads a view. A sequence of values counts as one array.
@@ -34,7 +36,26 @@ func Load(view []byte, limits schemas.Limits) (Document, error) {
 	if err != nil {
 		return Document{}, schemas.Errorf(schemas.CodeJSONSyntax, "%v", err)
 	}
-	return Document{values[0], result.Projection}, nil
+	return Document{root: values[0], projection: result.Projection}, nil
+}
+
+// LoadConversation gives a document for each of the results of tools that is one JSON object or array.
+func LoadConversation(results [][]byte, limits schemas.Limits) (documents []Document, err error) {
+	conversation, err := pith.NewConversation(pith.ConversationOptions{Limits: limits})
+	if err != nil {
+		return nil, err
+	}
+	for _, result := range results {
+		if root := parseOne(string(result)); root == nil || root.isScalar() {
+			continue
+		}
+		shown, err := conversation.Add(result)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, Document{parseOne(string(shown.Plain)), shown.Text, len(documents) + 1})
+	}
+	return documents, nil
 }
 
 // Quiz is two prompts with the same questions, and their answers.
@@ -53,11 +74,17 @@ func New(documents []Document, seed uint64, count int) (Quiz, error) {
 		plain = append(plain, wrap(document.root.raw))
 		projected = append(projected, string(document.projection))
 	}
+	for start, end := 0, 1; end <= len(documents); end++ {
+		if end == len(documents) || documents[end].turn <= 1 {
+			surveys[start].askWhich(documents, start, end)
+			start = end
+		}
+	}
 	questions := draw(surveys, seed, count)
 	if len(questions) == 0 {
 		return Quiz{}, schemas.Errorf(schemas.CodeNoQuestions, "the input has no short member or small array to ask about")
 	}
-	return Quiz{prompt(plain, questions), prompt(projected, questions), Key{keyVersion, seed, questions}}, nil
+	return Quiz{prompt(documents, plain, questions), prompt(documents, projected, questions), Key{keyVersion, seed, questions}}, nil
 }
 
 func label(index int) string { return fmt.Sprintf("doc%d", index+1) }
@@ -82,9 +109,12 @@ the same as null. The lines look like this:
 
 `
 
-func prompt(documents []string, questions []Question) []byte {
-	text := []byte("Read the documents, then answer the questions after them. Each document stands alone and holds one JSON value.\n\n")
-	for i, document := range documents {
+func prompt(documents []Document, forms []string, questions []Question) []byte {
+	text := []byte("Read the documents, then answer the questions after them. Each document holds one JSON value.\n\n")
+	for i, document := range forms {
+		if documents[i].turn == 1 {
+			text = append(text, "A new conversation starts here. Its documents are the results of tools, in order.\n\n"...)
+		}
 		if folded := fold(document); folded != document {
 			document = folded
 			text = append(text, "In the next document, a line that ends in "+foldMark+" goes on in the next line; the mark and that line break are not data.\n\n"...)

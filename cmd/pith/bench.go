@@ -42,6 +42,7 @@ gets minified JSON on stdin. Its output is counted, but not checked by replay.`,
 	flags.DurationVar(&opts.PeerTimeout, "peer-timeout", 30*time.Second, "give a peer this much `TIME` for each file")
 	flags.BoolVar(&opts.KeepLayout, "keep-layout", false, "encode the files as text as they are, not their minified form")
 	flags.BoolVar(&opts.NoBinary, "no-binary", false, "leave out binary and the compressors")
+	conversations := flags.Bool("conversations", false, "take each file for a request to a model, or for results of tools as one JSON string a line")
 	out, limits := addOutputFlag(command), addLimitFlags(command, schemas.CodeViewTooLarge, schemas.CodeTooDeep)
 	sources := addSourceFlags(command, limits)
 	command.RunE = work(func(paths []string) error {
@@ -52,7 +53,14 @@ gets minified JSON on stdin. Its output is counted, but not checked by replay.`,
 		if err := opts.Check(); err != nil {
 			return misuse(err.Error())
 		}
-		report, err := bench.Run(command.Context(), paths, opts)
+		measure := func() ([]byte, error) { return bench.Run(command.Context(), paths, opts) }
+		if *conversations {
+			if len(paths) == 0 || len(opts.Peers) > 0 || opts.Format != "table" && opts.Format != "json" {
+				return misuse("--conversations needs a PATH, takes no --peer, and reports as a table or as json")
+			}
+			measure = func() ([]byte, error) { return bench.Conversations(paths, opts) }
+		}
+		report, err := measure()
 		if err != nil {
 			return err
 		}

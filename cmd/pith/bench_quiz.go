@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/bench"
 	"github.com/pith/pith/bench/quiz"
 	"github.com/pith/pith/cmd/pith/internal/output"
 	"github.com/pith/pith/internal/input"
@@ -33,6 +34,7 @@ to your model in a fresh conversation, and mark the replies with
 	seed := flags.Uint64("seed", 1, "draw the questions with seed `N`")
 	count := 50
 	flags.Var(limit{&count, maxQuestions, false}, "questions", "ask this many questions")
+	conversations := flags.Bool("conversations", false, "take each file for a conversation, as 'pith bench --conversations' does")
 	var dir outputPath
 	flags.VarP(&dir, "output", "o", "write the prompts and the key into `DIR`")
 	cobra.CheckErr(errors.Join(command.MarkFlagRequired("output"), command.MarkFlagDirname("output")))
@@ -44,15 +46,17 @@ to your model in a fresh conversation, and mark the replies with
 		return nil
 	}
 	command.RunE = work(func(paths []string) error {
-		documents := make([]quiz.Document, len(paths))
-		for i, path := range paths {
+		var documents []quiz.Document
+		for _, path := range paths {
 			view, err := term.read(input.View, path, *limits, "encoding")
 			if err != nil {
 				return err
 			}
-			if documents[i], err = quiz.Load(view, *limits); err != nil {
+			loaded, err := loadDocuments(view, *conversations, *limits)
+			if err != nil {
 				return about(path, err)
 			}
+			documents = append(documents, loaded...)
 		}
 		term.progress.Step("drawing questions")
 		made, err := quiz.New(documents, *seed, count)
@@ -69,6 +73,18 @@ to your model in a fresh conversation, and mark the replies with
 	})
 	command.AddCommand(quizScoreCommand(term))
 	return command
+}
+
+func loadDocuments(data []byte, isConversation bool, limits schemas.Limits) ([]quiz.Document, error) {
+	if !isConversation {
+		document, err := quiz.Load(data, limits)
+		return []quiz.Document{document}, err
+	}
+	results, err := bench.ToolResults(data)
+	if err != nil {
+		return nil, err
+	}
+	return quiz.LoadConversation(results, limits)
 }
 
 // writeQuiz removes the old key first and writes the new one last, so that a

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 
@@ -58,6 +59,7 @@ If the input is a projection, its view is encoded and its binding is kept.
 	flags.BoolVar(&opts.Minify, "minify", false, "drop the layout, so that decode gives minified JSON")
 	flags.BoolVar(&opts.NoLegend, "no-legend", false, "leave out the legend, for a prompt that has the output of 'pith legend'")
 	baseFile := addBaseFlag(command, "write a binary delta, or read one, against the view or projection in `FILE`")
+	addMaxVersionFlag(command, &opts.MaxVersion)
 	detach, keyFile := addDetachFlag(command), addKeyFlag(command)
 	stats := flags.Bool("stats", false, "show bytes and tokens before and after, on stderr")
 	tokenizer, limits, out := addTokenizerFlag(command), addAllLimitFlags(command), addOutputFlag(command)
@@ -125,6 +127,10 @@ If the input is a projection, its view is encoded and its binding is kept.
 		return nil
 	})
 	return command
+}
+
+func addMaxVersionFlag(command *cobra.Command, version *int) {
+	command.Flags().Var(limit{version, math.MaxInt8, false}, "max-version", "write no later version of the format, for an older reader")
 }
 
 func checkDestination(encoding schemas.Encoding, to outputPath) error {

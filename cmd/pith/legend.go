@@ -18,6 +18,13 @@ func legendCommand(term *console) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	out := addOutputFlag(command)
-	command.RunE = work(func([]string) error { return term.write(*out, []byte(schemas.Legend()+"\n")) })
+	forConversation := command.Flags().Bool("conversation", false, "add the clauses for 'pith messages --no-legend'")
+	command.RunE = work(func([]string) error {
+		legend := schemas.Legend() + "\n"
+		if *forConversation {
+			legend += schemas.ConversationLegend() + "\n"
+		}
+		return term.write(*out, []byte(legend))
+	})
 	return command
 }

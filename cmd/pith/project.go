@@ -63,6 +63,7 @@ there is --against, and otherwise full-graph. 'pith graph --help' lists sources.
 	against := command.Flags().StringArray("against", nil, "compare with this older `SOURCE`; may be repeated")
 	addChoiceFlag(command, (*string)(&form.Encoding), "encoding", "e", "form of the output", append([]string{string(profiles.JSON)}, encodings...)...)
 	command.Flags().BoolVar(&form.NoLegend, "no-legend", false, "leave out the legend, for a prompt that has the output of 'pith legend'")
+	addMaxVersionFlag(command, &form.MaxVersion)
 	stats := command.Flags().Bool("stats", false, "show the bytes and tokens of the view and its projection, on stderr")
 	detach, tokenizer, out := addDetachFlag(command), addTokenizerFlag(command), addOutputFlag(command)
 	sources := addSourceFlags(command, addAllLimitFlags(command))

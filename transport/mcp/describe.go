@@ -18,6 +18,7 @@ import (
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport/internal/paging"
 )
 
 const instructions = `Pith reads code, specifications and agent definitions as a graph, and returns what a task needs within a token budget. Every call sees the sources as they are now.
@@ -35,7 +36,7 @@ const projectDescription = `Get the part of the sources that a task needs, withi
 - api-surface: the exported declarations, of everything or of the roots. A good first look.
 - candidate-diff (the default with against): what changed, and the callers and tests that it reaches.
 - agent-definition: one agent and its tools.
-- full-graph: everything, only if it fits.
+- full-graph: everything, in parts if it does not fit.
 "omitted" tells what did not fit: call again with its IDs as roots. The text_id after the result is for resolve.
 `
 
@@ -96,12 +97,21 @@ func (s *Server) addTools() {
 		"handle":  text("The handle, with any text that is joined to it."),
 		"text_id": text("The text_id that followed the result."),
 	}, "handle", "text_id")
+
+	addTool(s, paging.ToolName, paging.ToolDescription, s.more, map[string]schema{
+		"cursor":   text(paging.CursorDescription),
+		"pointer":  text(paging.PointerDescription),
+		"original": {Type: "boolean", Description: paging.OriginalDescription},
+	}, "cursor")
 }
 
 // addTool checks arguments itself, so that a refusal has a code and says what to do.
 func addTool[Args any](s *Server, name, description string, do func(context.Context, Args) ([]string, error), arguments map[string]schema, required ...string) {
-	arguments["revision"] = text("Optional: the revision of an earlier result. The call is refused if the source has changed since.")
-	if len(s.opts.Sources) > 1 {
+	readsSource := name != paging.ToolName
+	if readsSource {
+		arguments["revision"] = text("Optional: the revision of an earlier result. The call is refused if the source has changed since.")
+	}
+	if readsSource && len(s.opts.Sources) > 1 {
 		arguments["source"], required = text("The source to read.", s.sourceNames()...), append(required, "source")
 	}
 	s.protocol.AddTool(&sdk.Tool{

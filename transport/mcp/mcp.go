@@ -15,6 +15,7 @@ import (
 
 	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport/internal/paging"
 )
 
 // Options says what a [Server] serves.
@@ -37,6 +38,7 @@ type Options struct {
 type Server struct {
 	opts     Options
 	protocol *sdk.Server
+	pages    paging.Store
 }
 
 // New returns a server, which reads no source until it is served or called.

@@ -171,9 +171,34 @@ func TestBudgets(t *testing.T) {
 			t.Errorf("%s took %d tokens", arguments, got)
 		}
 	}
-	c.refused(`largest budget.*api-surface.*\[budget-too-small\]`, "project", `{}`)
-	least := c.refused(`least that works is (\d+)`, "project", `{"roots":["Take1"],"budget":1}`)[1]
-	c.project(`{"roots":["Take1"],"budget":%s}`, least)
+}
+
+func TestWhatNoBudgetHoldsComesInPages(t *testing.T) {
+	c := overPipes(t, only(shop(sized(300))))
+	counter, _ := tokens.Load(tokens.Default)
+	ids, pages := map[string]bool{}, 0
+	var resolved []string
+	for blocks := c.ok("project", `{"budget":2000}`); ; pages++ {
+		view, _, err := replay.Decode([]byte(blocks[0]), replay.Options{})
+		if cost := counter.Count([]byte(strings.Join(blocks, "\n"))); err != nil || cost > 2000 {
+			t.Fatalf("a page of %d tokens: %v", cost, err)
+		}
+		for _, id := range regexp.MustCompile(`stock\.Take\d+`).FindAllString(string(view), -1) {
+			ids[id] = true
+		}
+		if entry := regexp.MustCompile(`(?m)^\$a (\S+)$`).FindStringSubmatch(blocks[0]); entry != nil {
+			resolved = append(resolved, entry[1], c.ok("resolve", `{"handle":"$a","text_id":%q}`, strings.TrimPrefix(blocks[1], "text_id="))[0])
+		}
+		_, cursor, hasMore := strings.Cut(blocks[len(blocks)-1], "cursor=")
+		if !hasMore {
+			break
+		}
+		blocks = c.ok("pith_more", `{"cursor":%q}`, cursor)
+	}
+	if len(ids) != 300 || pages < 2 || len(resolved) == 0 || resolved[0] != resolved[1] {
+		t.Errorf("%d nodes on %d pages; resolved %q", len(ids), pages+1, resolved)
+	}
+	c.refused(`repeat the call.*unknown-cursor`, "pith_more", `{"cursor":"1-2"}`)
 }
 
 func TestEditsAreFollowed(t *testing.T) {
@@ -221,7 +246,7 @@ func TestSlowOrBrokenLoadDoesNotStopTheServer(t *testing.T) {
 		}
 		return shop(sized(2))(ctx)
 	}))
-	if tools, err := c.ListTools(t.Context(), nil); err != nil || len(tools.Tools) != 3 {
+	if tools, err := c.ListTools(t.Context(), nil); err != nil || len(tools.Tools) != 4 {
 		t.Fatal(tools, err)
 	}
 	close(release)

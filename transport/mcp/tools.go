@@ -106,6 +106,12 @@ func (s *Server) project(ctx context.Context, args projectArgs) ([]string, error
 		}
 	}
 	result, err := now.Project(request)
+	if refusal, ok := errors.AsType[*schemas.Error](err); ok && refusal.Code == schemas.CodeBudgetTooSmall {
+		request.Query.Budget = refusal.LeastBudget
+		if result, err = now.Project(request); err == nil {
+			return s.firstPage(ctx, result.View, budget)
+		}
+	}
 	if err != nil {
 		return nil, advise(err)
 	}
@@ -124,13 +130,6 @@ func advise(err error) error {
 		return schemas.Errorf(refusal.Code, "%s, which resolve returns for the handle and the text_id of the result that showed it", refusal.Cause)
 	case schemas.CodeNoMatch:
 		return schemas.Errorf(refusal.Code, "%s; try other words, or call project with the profile api-surface to see what there is", refusal.Cause)
-	case schemas.CodeBudgetTooSmall:
-		const otherwise = "ask for less: fewer or smaller roots, a goal, or the profile api-surface or agent-context"
-		least := refusal.LeastBudget + noteTokens
-		if least > maxBudget {
-			return schemas.Errorf(refusal.Code, "the result does not fit in the largest budget, %d tokens; %s", maxBudget, otherwise)
-		}
-		return schemas.Errorf(refusal.Code, "the budget is too small; the least that works is %d. Or %s", least, otherwise)
 	default:
 		return err
 	}

@@ -1,191 +1,115 @@
-// Package proxy stands between an MCP client and a stdio server, and turns the
-// JSON in tool results into projections.
+// Package proxy stands between an MCP client and a server, shrinks the JSON in
+// tool results, and gives a result that is too large in pages. Start with [Run]
+// for a server that is a command, or [RunRemote] for one that has a URL.
 //
 // It relays lines, not decoded messages, so whatever it does not rewrite keeps
 // its bytes. docs/mcp.md states the rules.
 package proxy
 
 import (
-	"bufio"
-	"fmt"
+	"cmp"
 	"io"
-	"os"
-	"os/exec"
-	"os/signal"
-	"runtime"
 	"sync"
-	"sync/atomic"
-	"syscall"
-	"time"
 
 	"github.com/pith/pith/codec/tokens"
+	"github.com/pith/pith/internal/toolresult"
 	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/transport/internal/paging"
 )
 
-// Options says what the proxy may change.
+// The defaults and bounds of [Options].
+const (
+	DefaultMaxTokens = 20_000
+	LeastMaxTokens   = paging.LeastTokens
+	DefaultLineBytes = 32 << 20
+)
+
+// Options says what the proxy may change. The zero value has the defaults.
 type Options struct {
+	// Tokenizer is a name for [tokens.Load].
 	Tokenizer string
+	// Exclude has patterns of the names of tools whose results pass untouched. Include has
+	// those whose results are changed even if they may be a file's text or a widget's data.
+	Exclude, Include []string
+	// MaxTokens is the size over which a result comes in pages.
+	MaxTokens int
 	// KeepStructured leaves structuredContent and outputSchema in place.
 	KeepStructured bool
-	// Limits bounds the JSON that is encoded. Any other passes through.
+	// Limits bounds the JSON that is encoded. A line longer than its ViewBytes,
+	// by default [DefaultLineBytes], is streamed through unread.
 	Limits schemas.Limits
 }
 
-// Savings counts the results of tools, and their tokens before and after.
-type Savings struct {
-	Results, Projected int
-	Before, After      int
-	// Refused counts the calls that had a handle for an argument.
-	Refused int
+func (o Options) rule() toolresult.Rule {
+	return toolresult.Rule{Exclude: o.Exclude, Include: o.Include}
 }
 
-func (s Savings) String() string {
-	text := fmt.Sprintf("projected %d of %d tool results: %d tokens became %d, saving %d (%d%%)",
-		s.Projected, s.Results, s.Before, s.After, s.Before-s.After, 100*(s.Before-s.After)/max(s.Before, 1))
-	if s.Refused > 0 {
-		text += fmt.Sprintf("; calls refused for a handle: %d", s.Refused)
+// Check refuses options that no proxy can run with.
+func (o Options) Check() error {
+	if o.MaxTokens != 0 && o.MaxTokens < LeastMaxTokens {
+		return schemas.Errorf(schemas.CodeBudgetTooSmall, "a page needs at least %d tokens", LeastMaxTokens)
 	}
-	return text
+	return cmp.Or(o.rule().Check(), tokens.Check(o.withDefaults().Tokenizer))
 }
 
-// Run starts server and relays its stdin and stdout, and this process's signals,
-// until it ends. The status is the server's, or 128 plus the signal that ended it.
-// A read of in may still be waiting when Run returns.
-func Run(server *exec.Cmd, in io.Reader, out io.Writer, opts Options) (status int, savings Savings, err error) {
-	toServer, err := server.StdinPipe()
-	if err != nil {
-		return 0, savings, err
+func (o Options) withDefaults() Options {
+	o.Tokenizer = cmp.Or(o.Tokenizer, tokens.Default)
+	o.MaxTokens = cmp.Or(o.MaxTokens, DefaultMaxTokens)
+	if o.Limits.ViewBytes <= 0 {
+		o.Limits.ViewBytes = DefaultLineBytes
 	}
-	// Wait would close the pipe of StdoutPipe before its last lines were read.
-	pipe, serverEnd, err := os.Pipe()
-	if err != nil {
-		return 0, savings, err
-	}
-	server.Stdout, server.SysProcAttr = serverEnd, endWithParent()
-	// The kernel takes the thread that started the server for its parent.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	return o
+}
 
-	signals := listen()
-	defer signal.Stop(signals)
-	err = server.Start()
-	serverEnd.Close()
-	if err != nil {
-		pipe.Close()
-		return 0, savings, err
-	}
-	go func() { _, _ = tokens.Load(opts.Tokenizer) }()
+// relay is the client's side of the proxy, whatever way the server is reached.
+type relay struct {
+	session   *session
+	lineLimit int
+	// writing keeps one message out of the middle of another.
+	writing sync.Mutex
+	client  io.Writer
+}
 
-	s, client, fromServer := newSession(opts), &lineWriter{w: out}, &output{pipe: pipe}
-	go func() {
-		defer toServer.Close()
-		eachLine(in, func(line []byte) bool {
-			forward, answer := s.fromClient(line)
-			if len(forward) > 0 {
-				if _, err := toServer.Write(forward); err != nil {
-					return false
-				}
+func newRelay(client io.Writer, opts Options) (*relay, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	s := newSession(opts)
+	go func() { _, _ = tokens.Load(s.opts.Tokenizer) }()
+	return &relay{session: s, lineLimit: s.opts.Limits.ViewBytes, client: client}, nil
+}
+
+// relayClient passes the client's lines on until they end, or either side is gone.
+func (r *relay) relayClient(in io.Reader, toServer lineHandler) {
+	eachLine(in, r.lineLimit, func(line []byte, rest io.Reader) error {
+		if rest != nil {
+			return toServer(line, rest)
+		}
+		forward, answer := r.session.fromClient(line)
+		if len(forward) > 0 {
+			if err := toServer(forward, nil); err != nil {
+				return err
 			}
-			return client.write(answer)
-		})
-	}()
-	done := make(chan error, 1)
-	go func() {
-		var relay sync.WaitGroup
-		relay.Go(func() {
-			// If the client has gone, the server finds its own stdout closed.
-			defer pipe.Close()
-			eachLine(fromServer, func(line []byte) bool { return client.write(s.fromServer(line)) })
-		})
-		err := server.Wait()
-		fromServer.serverEnded()
-		relay.Wait()
-		done <- err
-	}()
-
-	for waiting := true; waiting; {
-		select {
-		case received := <-signals:
-			if received != syscall.SIGPIPE {
-				// With no server to pass it to, a signal ends the wait for a client that does not read.
-				_ = server.Process.Signal(received)
-				waiting = !fromServer.ended.Load()
-			}
-		case err = <-done:
-			waiting = false
 		}
-	}
-	if server.ProcessState == nil {
-		return 0, savings, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return exitStatus(server.ProcessState), s.savings, nil
+		return r.write(answer, nil)
+	})
 }
 
-// listen catches the signals to pass on, and SIGPIPE so that a failed write is only an error.
-func listen() chan os.Signal {
-	signals := make(chan os.Signal, 16)
-	for _, wanted := range append(passedSignals(), syscall.SIGPIPE) {
-		// The server inherits a signal that is ignored, as under nohup.
-		if !signal.Ignored(wanted) {
-			signal.Notify(signals, wanted)
-		}
+// toClient passes on a line of the server's.
+func (r *relay) toClient(line []byte, rest io.Reader) error {
+	if rest == nil {
+		line = r.session.fromServer(line)
+	} else {
+		r.session.count(Savings{LongLines: 1})
 	}
-	return signals
+	return r.write(line, rest)
 }
 
-func exitStatus(state *os.ProcessState) int {
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal())
-	}
-	return state.ExitCode()
-}
-
-// eachLine yields lines of any length with their ends, and a last one that has none.
-func eachLine(r io.Reader, yield func(line []byte) bool) {
-	lines := bufio.NewReaderSize(r, 64<<10)
-	for {
-		line, err := lines.ReadBytes('\n')
-		if len(line) > 0 && !yield(line) || err != nil {
-			return
-		}
-	}
-}
-
-// lineWriter keeps the proxy's own answers out of the middle of the server's.
-type lineWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func (l *lineWriter) write(line []byte) (ok bool) {
+func (r *relay) write(line []byte, rest io.Reader) error {
 	if len(line) == 0 {
-		return true
+		return nil
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	_, err := l.w.Write(line)
-	return err == nil
-}
-
-// output is the server's stdout. A child of the server may hold it open for
-// good, so once the server has ended, a silence ends it too.
-type output struct {
-	pipe  *os.File
-	ended atomic.Bool
-}
-
-const silence = time.Second
-
-func (o *output) serverEnded() {
-	o.ended.Store(true)
-	_ = o.pipe.SetReadDeadline(time.Now().Add(silence))
-}
-
-func (o *output) Read(p []byte) (int, error) {
-	if o.ended.Load() {
-		_ = o.pipe.SetReadDeadline(time.Now().Add(silence))
-	}
-	return o.pipe.Read(p)
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	return writeLine(r.client, line, rest)
 }

@@ -7,131 +7,185 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/codec/tokens"
-	"github.com/pith/pith/replay"
+	"github.com/pith/pith/internal/splice"
+	"github.com/pith/pith/schemas"
 )
 
-// rewrite is the content of one tool result, as it would be with projections.
-type rewrite struct {
-	opts    Options
-	counter *tokens.Counter
-	blocks  container
-	// texts holds the text of each block as the server wrote it.
-	texts [][]byte
-	// before and after are the tokens of all the text.
-	before, after int
-	projections   [][]byte
-}
-
-// project puts projections in a tool's result where they save tokens.
-func (s *session) project(result *container) (changed bool) {
+// rewriteResult shrinks the result of a call, or replaces it by its first page.
+func (s *session) rewriteResult(noted request, result *splice.Container) {
 	counter, err := tokens.Load(s.opts.Tokenizer)
-	if kind := result.get("resultType"); err != nil || result.open == nil || kind != nil && string(unquote(kind)) != "complete" {
-		return false
+	if err != nil || result.Has("resultType") && result.Text("resultType") != "complete" {
+		return
 	}
-	r := rewrite{opts: s.opts, counter: counter, blocks: cut(result.get("content"), '[')}
-	if result.get("content") == nil {
-		r.blocks = cut([]byte("[]"), '[')
+	content := result.Array("content")
+	if result.Get("content") == nil && result.Has("structuredContent") {
+		content = splice.Array([]byte("[]"))
 	}
-	r.projectBlocks()
-	structured := result.get("structuredContent")
-	replacesStructured := structured != nil && r.blocks.open != nil && !s.opts.KeepStructured && r.takeOver(structured)
+	if !content.Valid() {
+		return
+	}
+	var blocks []block
+	for _, item := range content.Items {
+		blocks = append(blocks, readBlock(item.Value))
+	}
+	r := shrinker{counter: counter, limits: s.opts.Limits, savings: Savings{Results: 1}}
+	if noted.verbatim || s.isForWidget(noted.tool, result, content) {
+		s.count(r.untouched(blocks))
+		return
+	}
 
-	var shown replay.Handles
+	if result.Has("structuredContent") && !s.opts.KeepStructured {
+		blocks = s.takeStructured(result, content, blocks, counter)
+	}
+	shown := r.shrink(blocks)
+	if r.savings.Shown+len(shown)-1 > s.opts.MaxTokens {
+		if first, total, ok := s.firstPage(blocks, counter); ok {
+			result.Set("content", s.show(first))
+			r.savings.Paged, r.savings.Shown = 1, total
+			s.count(r.savings)
+			return
+		}
+	}
 	for _, projection := range r.projections {
-		handles, err := replay.HandlesOf(projection, replay.Options{Limits: s.opts.Limits})
-		if err != nil {
-			return false
+		s.guard.noteShown(projection, s.opts.Limits)
+	}
+	for i := range content.Items {
+		content.Items[i].Value = shown[i]
+	}
+	result.Set("content", content.Join())
+	s.count(r.savings)
+}
+
+// takeStructured removes structuredContent if the text repeats it, since some clients show
+// the model that member in place of the text. One that says more becomes a last block only if
+// there is no other, or if it needs pages; else a client that shows the text would pay for it.
+func (s *session) takeStructured(result, content *splice.Container, blocks []block, counter pith.Counter) []block {
+	structured := result.Get("structuredContent")
+	if repeats(blocks, structured) {
+		result.Remove("structuredContent")
+		return blocks
+	}
+	view, err := codec.Minify(structured, s.opts.Limits)
+	if err != nil || len(blocks) > 0 && counter.Count(view) <= s.opts.MaxTokens {
+		return blocks
+	}
+	result.Remove("structuredContent")
+	added := textBlock(view)
+	content.Append(added)
+	return append(blocks, readBlock(added))
+}
+
+// shrinker finds the cheapest text for the blocks of one result, and counts tokens on the way.
+type shrinker struct {
+	counter     pith.Counter
+	limits      schemas.Limits
+	savings     Savings
+	projections [][]byte
+}
+
+// form is one way to show a text.
+type form struct {
+	text        []byte
+	tokens      int
+	projections [][]byte
+}
+
+func (r *shrinker) untouched(blocks []block) Savings {
+	for _, b := range blocks {
+		sent, minified := r.plainForms(b)
+		r.tally(sent.tokens, minified.tokens, sent)
+	}
+	r.savings.Untouched = 1
+	return r.savings
+}
+
+// shrink returns what to send for each block. That is nil for one that an earlier block now holds.
+func (r *shrinker) shrink(blocks []block) (shown [][]byte) {
+	for _, run := range runs(blocks) {
+		var sentTokens, minifiedTokens int
+		var apart form
+		var records, alone [][]byte
+		for _, b := range run {
+			sent, minified := r.plainForms(b)
+			best := cheaper(sent, minified)
+			if len(run) == 1 {
+				best = cheaper(best, r.projected(b))
+			}
+			sentTokens, minifiedTokens = sentTokens+sent.tokens, minifiedTokens+minified.tokens
+			apart.tokens, apart.projections = apart.tokens+best.tokens, best.projections
+			records, alone = append(records, minified.text), append(alone, b.with(best.text))
 		}
-		shown = shown.Join(handles)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.savings.Results++
-	s.savings.Before += r.before
-	if len(r.projections) == 0 {
-		s.savings.After += r.before
-		return false
-	}
-	s.savings.Projected++
-	s.savings.After += r.after
-	s.shown = s.shown.Join(shown)
-	result.set("content", r.blocks.join())
-	if replacesStructured {
-		result.remove("structuredContent")
-	}
-	return true
-}
-
-func (r *rewrite) projectBlocks() {
-	for i := range r.blocks.items {
-		block := cut(r.blocks.items[i].value, '{')
-		if string(unquote(block.get("type"))) != "text" || !isForModel(block) {
-			continue
+		if len(run) > 1 {
+			if together := r.project(bytes.Join(records, []byte("\n"))); together.projections != nil && together.tokens < apart.tokens {
+				apart, alone = together, make([][]byte, len(run))
+				alone[0] = run[0].with(together.text)
+			}
 		}
-		text := unquote(block.get("text"))
-		cost := r.counter.Count(text)
-		r.texts, r.before = append(r.texts, text), r.before+cost
-		if projection, less := r.encode(text, cost); projection != nil {
-			block.set("text", quote(projection))
-			r.blocks.items[i].value, r.projections, cost = block.join(), append(r.projections, projection), less
+		r.tally(sentTokens, minifiedTokens, apart)
+		shown = append(shown, alone...)
+	}
+	return shown
+}
+
+// with returns the block with another text. For its own text, that is its own bytes.
+func (b block) with(text []byte) []byte {
+	if bytes.Equal(text, b.text) {
+		return b.raw
+	}
+	return fill(b.frame, text)
+}
+
+func (r *shrinker) tally(sent, minified int, shown form) {
+	r.savings.add(Savings{Sent: sent, Minified: minified, Shown: shown.tokens})
+	if r.projections = append(r.projections, shown.projections...); len(r.projections) > 0 {
+		r.savings.Projected = 1
+	}
+}
+
+// cheaper prefers the earlier form unless the later takes fewer tokens.
+func cheaper(earlier, later form) form {
+	if later.tokens < earlier.tokens {
+		return later
+	}
+	return earlier
+}
+
+// plainForms returns a block's text as it came, and with its JSON minified.
+func (r *shrinker) plainForms(b block) (sent, minified form) {
+	sent = form{text: b.text, tokens: r.counter.Count(b.text)}
+	for _, segment := range b.segments {
+		minified.text = append(minified.text, segment.Minified(r.limits)...)
+	}
+	if bytes.Equal(minified.text, sent.text) {
+		return sent, sent
+	}
+	minified.tokens = r.counter.Count(minified.text)
+	return sent, minified
+}
+
+// projected returns a block's text with the cheapest form in place of each JSON in it.
+func (r *shrinker) projected(b block) (whole form) {
+	for _, segment := range b.segments {
+		part := form{text: segment.Text}
+		if segment.Values > 0 {
+			part = r.project(segment.Minified(r.limits))
 		}
-		r.after += cost
+		if len(b.segments) == 1 && segment.Values > 0 {
+			return part
+		}
+		whole.text, whole.projections = append(whole.text, part.text...), slices.Concat(whole.projections, part.projections)
 	}
+	whole.tokens = r.counter.Count(whole.text)
+	return whole
 }
 
-func isForModel(block container) bool {
-	annotations := cut(block.get("annotations"), '{')
-	audience := cut(annotations.get("audience"), '[').items
-	return len(audience) == 0 || slices.ContainsFunc(audience, func(role item) bool { return string(unquote(role.value)) == "assistant" })
-}
-
-// encode returns a replayed projection and its tokens, or nil unless text is JSON and they are fewer than limit.
-func (r *rewrite) encode(text []byte, limit int) (projection []byte, cost int) {
-	projection, cost, err := pith.Cheapest(text, r.counter, r.opts.Limits)
-	if err != nil || cost >= limit || bytes.Equal(projection, text) {
-		return nil, 0
-	}
-	return projection, cost
-}
-
-// takeOver reports whether the text now stands in for structuredContent. A client that shows
-// only that member shows all the text once it is gone, so all the text must cost less than it.
-func (r *rewrite) takeOver(structured []byte) bool {
-	view, err := codec.Minify(structured, r.opts.Limits)
+func (r *shrinker) project(view []byte) form {
+	text, count, err := pith.Cheapest(view, r.counter, r.limits)
 	if err != nil {
-		return false
+		return form{text: view, tokens: r.counter.Count(view)}
 	}
-	cost := r.counter.Count(view)
-	if slices.ContainsFunc(r.texts, repeats(view)) {
-		if r.after >= cost {
-			r.projections = nil
-		}
-		return r.after < cost
+	if !isProjection(text) {
+		return form{text: text, tokens: count}
 	}
-	if len(r.projections) > 0 {
-		// A client that shows the text must not lose what it has just gained.
-		cost = min(cost, r.before)
-	}
-	projection, less := r.encode(view, cost-r.after)
-	if projection == nil {
-		return false
-	}
-	r.blocks.items = append(r.blocks.items, item{value: textBlock(projection)})
-	r.projections, r.before, r.after = append(r.projections, projection), cost, r.after+less
-	return true
-}
-
-// repeats returns a test for a text that says what structured says. Servers wrap
-// an array or a string in an object of one member, as older protocols demand.
-func repeats(structured []byte) func(text []byte) bool {
-	forms := [][]byte{normalize(structured)}
-	if wrapper := cut(structured, '{'); len(wrapper.items) == 1 {
-		forms = append(forms, normalize(wrapper.items[0].value))
-	}
-	return func(text []byte) bool {
-		asValue, asString := normalize(text), quote(text)
-		return slices.ContainsFunc(forms, func(form []byte) bool {
-			return form != nil && (bytes.Equal(form, asValue) || bytes.Equal(form, asString))
-		})
-	}
+	return form{text: text, tokens: count, projections: [][]byte{text}}
 }

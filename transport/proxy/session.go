@@ -2,12 +2,11 @@ package proxy
 
 import (
 	"bytes"
-	"fmt"
 	"strconv"
 	"sync"
 
-	"github.com/pith/pith/replay"
-	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/internal/splice"
+	"github.com/pith/pith/transport/internal/paging"
 )
 
 const (
@@ -16,25 +15,49 @@ const (
 	methodCancel = "notifications/cancelled"
 )
 
-// session rewrites the lines of one connection. Each direction has one goroutine.
+// session rewrites the lines of one connection. It is safe for concurrent use.
 type session struct {
-	opts Options
+	opts  Options
+	guard guard
+	pages paging.Store
 
 	mu sync.Mutex
-	// pending maps the ID of each request whose answer may be rewritten to its method.
-	pending map[string]string
-	// shown holds the handles of all projections so far.
-	shown   replay.Handles
-	savings Savings
+	// pending has each request whose answer may be rewritten, by the key of its ID.
+	pending map[string]request
+	// widgets has the tools whose results go to a user interface.
+	widgets map[string]bool
+	// serverPages says that the server has a tool pith_more of its own.
+	serverPages bool
+	savings     Savings
+}
+
+// request is what the answer to a request needs to know of it.
+type request struct {
+	method string
+	// tool and verbatim are for a call, and isFirstPage for a list.
+	tool                  string
+	verbatim, isFirstPage bool
 }
 
 func newSession(opts Options) *session {
-	return &session{opts: opts, pending: map[string]string{}}
+	return &session{opts: opts.withDefaults(), pending: map[string]request{}, widgets: map[string]bool{}}
+}
+
+func (s *session) count(more Savings) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.savings.add(more)
+}
+
+func (s *session) saved() Savings {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.savings
 }
 
 // idKey is equal for two spellings of one ID, and keeps long integers apart.
 func idKey(id []byte) string {
-	if text := unquote(id); text != nil {
+	if text := splice.Unquote(id); text != nil {
 		return `"` + string(text)
 	}
 	if bytes.ContainsAny(id, ".eE") {
@@ -47,107 +70,103 @@ func idKey(id []byte) string {
 
 // fromClient returns what goes on to the server, and the proxy's own answer. Either may be nil.
 func (s *session) fromClient(line []byte) (forward, answer []byte) {
-	batch := cut(line, '[')
-	if len(batch.items) == 0 {
-		if refusal := s.request(line); refusal != nil {
-			return nil, append(refusal, '\n')
+	batch := splice.Array(line)
+	if len(batch.Items) == 0 {
+		if answer := s.request(line); answer != nil {
+			return nil, append(answer, '\n')
 		}
 		return line, nil
 	}
-	refusals := container{open: []byte("["), close: []byte("]\n")}
-	for i, message := range batch.items {
-		if refusal := s.request(message.value); refusal != nil {
-			refusals.items, batch.items[i].value = append(refusals.items, item{value: refusal}), nil
+	var answers [][]byte
+	for i, message := range batch.Items {
+		if answer := s.request(message.Value); answer != nil {
+			answers, batch.Items[i].Value = append(answers, answer), nil
 		}
 	}
-	switch len(refusals.items) {
-	case 0:
+	if len(answers) == 0 {
 		return line, nil
-	case len(batch.items):
-		return nil, refusals.join()
 	}
-	return batch.join(), refusals.join()
+	if len(answers) < len(batch.Items) {
+		forward = batch.Join()
+	}
+	return forward, append(splice.ArrayOf(answers...), '\n')
 }
 
-// request takes note of a message, and returns the response if it must not be forwarded.
-func (s *session) request(data []byte) (refusal []byte) {
-	message := cut(data, '{')
-	method, id, params := string(unquote(message.get("method"))), message.get("id"), cut(message.get("params"), '{')
-
+// request takes note of a message, and returns the response if the proxy gives that itself.
+func (s *session) request(data []byte) (answer []byte) {
+	message := splice.Object(data)
+	id, params := message.Get("id"), message.Object("params")
+	noted := request{method: message.Text("method")}
+	switch {
+	case noted.method == methodCancel:
+		s.take(params.Get("requestId"))
+		return nil
+	case id == nil || noted.method == "":
+		return nil
+	case noted.method == methodList:
+		noted.isFirstPage = !params.Has("cursor")
+	case noted.method == methodCall:
+		noted.tool = params.Text("name")
+		arguments := params.Get("arguments")
+		if noted.tool == paging.ToolName {
+			return s.more(id, arguments)
+		}
+		if err := s.guard.check(noted.tool, arguments); err != nil {
+			s.count(Savings{Refused: 1})
+			return toolError(id, err)
+		}
+		noted.verbatim = s.opts.rule().Verbatim(noted.tool, arguments)
+	default:
+		s.take(id)
+		return nil
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
-	case method == methodCancel:
-		delete(s.pending, idKey(params.get("requestId")))
-	case id == nil:
-	case method == methodCall:
-		if handle, pointer := findShown(params.get("arguments"), s.shown); handle != "" {
-			s.savings.Refused++
-			return refuseHandle(id, handle, pointer)
-		}
-		s.pending[idKey(id)] = method
-	case method == methodList && !s.opts.KeepStructured:
-		s.pending[idKey(id)] = method
-	}
+	s.pending[idKey(id)] = noted
 	return nil
 }
 
-func refuseHandle(id []byte, handle, pointer string) []byte {
-	err := schemas.Error{Code: schemas.CodeHandleAsID, Offset: schemas.NoOffset, Cause: fmt.Sprintf(
-		"The tool was not called: the argument at %.200q is %.200q, a handle that means something only inside the result that showed it. "+
-			"Call again with the value in full: the handle's entry in that result, joined to any text after the handle.", pointer, handle)}
-	// Protocols from 2026-07-28 on want resultType, and earlier ones allow it.
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":{"content":[%s],"isError":true,"resultType":"complete"}}`,
-		id, textBlock([]byte(err.Error())))
+// take returns and forgets the request with an ID.
+func (s *session) take(id []byte) request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := idKey(id)
+	noted := s.pending[key]
+	delete(s.pending, key)
+	return noted
 }
 
 // fromServer returns the line that the client gets.
 func (s *session) fromServer(line []byte) []byte {
-	batch := cut(line, '[')
-	if len(batch.items) == 0 {
+	batch := splice.Array(line)
+	if len(batch.Items) == 0 {
 		return s.response(line)
 	}
-	for i := range batch.items {
-		batch.items[i].value = s.response(batch.items[i].value)
+	for i := range batch.Items {
+		batch.Items[i].Value = s.response(batch.Items[i].Value)
 	}
-	return batch.join()
+	return batch.Join()
 }
 
 func (s *session) response(data []byte) []byte {
-	message := cut(data, '{')
+	message := splice.Object(data)
 	// The server numbers its own requests, so their IDs may equal the client's.
-	if message.get("id") == nil || message.get("method") != nil {
+	if message.Get("id") == nil || message.Get("method") != nil {
 		return data
 	}
-	key := idKey(message.get("id"))
-	s.mu.Lock()
-	method := s.pending[key]
-	delete(s.pending, key)
-	s.mu.Unlock()
-	if method == "" {
+	noted := s.take(message.Get("id"))
+	if noted.method == "" {
 		return data
 	}
-
-	result := cut(message.get("result"), '{')
-	if changed := method == methodList && removeSchemas(&result) || method == methodCall && s.project(&result); !changed {
+	result := message.Object("result")
+	switch {
+	case !result.Valid():
 		return data
+	case noted.method == methodList:
+		s.rewriteList(noted, result)
+	default:
+		s.rewriteResult(noted, result)
 	}
-	message.set("result", result.join())
-	return message.join()
-}
-
-// removeSchemas takes outputSchema from each tool, because a client that has seen
-// one refuses a result without structuredContent.
-func removeSchemas(result *container) (changed bool) {
-	tools := cut(result.get("tools"), '[')
-	for i := range tools.items {
-		if tool := cut(tools.items[i].value, '{'); tool.get("outputSchema") != nil {
-			tool.remove("outputSchema")
-			tools.items[i].value, changed = tool.join(), true
-		}
-	}
-	if changed {
-		result.set("tools", tools.join())
-	}
-	return changed
+	message.Set("result", result.Join())
+	return message.Join()
 }

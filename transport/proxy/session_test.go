@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
-	"github.com/pith/pith/codec/tokens"
-	"github.com/pith/pith/replay"
+	"github.com/pith/pith/internal/splice"
+	"github.com/pith/pith/internal/toolresult"
 	"github.com/pith/pith/schemas"
 )
 
@@ -28,16 +29,22 @@ func indented(view string) string {
 	return out.String()
 }
 
-func quoted(text string) string { return string(quote([]byte(text))) }
-func block(text string) string  { return string(textBlock([]byte(text))) }
+func quoted(text string) string { return string(splice.Quote([]byte(text))) }
+func said(text string) string   { return string(textBlock([]byte(text))) }
 
 func projected(view string) string {
-	projection, err := codec.Encode([]byte(view), codec.Options{})
-	if err != nil {
-		panic(err)
+	turn, err := codec.Seal([]byte(view), codec.ConversationOptions{})
+	if err != nil || turn.Text == nil {
+		panic(fmt.Sprintf("no projection of %.80s: %v", view, err))
 	}
-	return string(projection)
+	return string(turn.Text)
 }
+
+func content(more string, blocks ...string) string {
+	return `{"content":[` + strings.Join(blocks, ",") + `]` + more + `}`
+}
+
+func structured(value string) string { return `,"structuredContent":` + value }
 
 func call(id, arguments string) string {
 	return `{"jsonrpc":"2.0","id":` + id + `,"method":"tools/call","params":{"name":"t","arguments":` + arguments + `}}`
@@ -48,50 +55,61 @@ func reply(id, result string) string {
 }
 
 func testSession(keep bool, requests ...string) *session {
-	s := newSession(Options{Tokenizer: tokens.Default, KeepStructured: keep})
+	s := newSession(Options{KeepStructured: keep})
 	for _, request := range requests {
 		s.fromClient([]byte(request))
 	}
 	return s
 }
 
+// eachInABlock gives the elements of an array as Python's servers do.
+func eachInABlock(array string) (blocks []string, lines string) {
+	for _, item := range splice.Array([]byte(array)).Items {
+		blocks, lines = append(blocks, said(indented(string(item.Value)))), lines+string(item.Value)+"\n"
+	}
+	return blocks, lines
+}
+
 func TestResults(t *testing.T) {
 	rows, same := records(40), ""
 	pretty, object := indented(rows), `{"n":40,"rows":`+rows+`}`
-	content := func(more string, blocks ...string) string {
-		return `{"content":[` + strings.Join(blocks, ",") + `]` + more + `}`
-	}
-	structured := func(value string) string { return `,"structuredContent":` + value }
+	list, lines := eachInABlock(rows)
+	inner := projected(`[` + strings.Repeat(`{"note":`+quoted("see\n"+indented(records(1))+"\nthere")+`},`, 9) + `0]`)
 	for name, c := range map[string]struct {
 		keep         bool
 		result, want string
 	}{
-		"pretty":       {false, content("", block(pretty)), content("", block(projected(pretty)))},
-		"two blocks":   {false, content("", block("Found:"), block(rows)), content("", block("Found:"), block(projected(rows)))},
-		"error":        {false, content(`,"isError":true`, block(rows)), content(`,"isError":true`, block(projected(rows)))},
-		"small":        {false, content(structured(`{"a":1}`), block(`{"a": 1}`)), same},
-		"legend costs": {false, content("", block(records(3))), same},
-		"prose":        {false, content("", block("see "+rows)), same},
-		"cut short":    {false, content("", block(rows[:len(rows)-1])), same},
-		"surrogate":    {false, content("", strings.Replace(block(rows), "item1", `\ud800`, 1)), same},
+		"pretty":       {false, content("", said(pretty)), content("", said(projected(rows)))},
+		"two blocks":   {false, content("", said("Found:"), said(rows)), content("", said("Found:"), said(projected(rows)))},
+		"error":        {false, content(`,"isError":true`, said(rows)), content(`,"isError":true`, said(projected(rows)))},
+		"small":        {false, content("", said(`{ "a": 1 }`)), content("", said(`{"a":1}`))},
+		"legend costs": {false, content("", said(records(1))), same},
+		"prose":        {false, content("", said("see "+rows+". Bye")), content("", said("see "+projected(rows)+". Bye"))},
+		"fenced":       {false, content("", said("```json\n"+pretty+"\n```")), content("", said("```json\n"+projected(rows)+"\n```"))},
+		"code":         {false, content("", said("rows = "+pretty+";")), same},
+		"one a block":  {false, content("", list...), content("", said(projected(lines)))},
+		"two small":    {false, content("", said(`{ "a": 1 }`), said(`[ 2 ]`)), content("", said(`{"a":1}`), said(`[2]`))},
+		"projection":   {false, content("", said(inner)), same},
+		"cut short":    {false, content("", said(pretty[:len(pretty)-1])), same},
+		"surrogate":    {false, content("", strings.Replace(said(rows), "item1", `\ud800`, 1)), same},
 		"not text":     {false, content("", `{"type":"later","text":`+quoted(rows)+`}`), same},
 		"for the user": {false, content("", `{"type":"text","annotations":{"audience":["user"]},"text":`+quoted(rows)+`}`), same},
-		"unfinished":   {false, content(`,"resultType":"input_required"`, block(rows)), same},
+		"unfinished":   {false, content(`,"resultType":"input_required"`, said(rows)), same},
 		"no object":    {false, rows, same},
+		"embedded UI":  {false, content(structured(object), said(object), `{"type":"resource","resource":{"uri":"ui://map"}}`), same},
 
-		"repeated":       {false, content(structured(`{"rows":`+rows+`,"n":40}`), block(object)), content("", block(projected(object)))},
-		"wrapped":        {false, content(structured(`{"result":`+rows+`}`), block(pretty)), content("", block(projected(pretty)))},
-		"wrapped string": {false, content(structured(`{"result":`+quoted(rows)+`}`), block(rows)), content("", block(projected(rows)))},
-		"kept":           {true, content(structured(object), block(object)), content(structured(object), block(projected(object)))},
-		"says another":   {false, content(structured(`{"next":7}`), block(rows)), content(structured(`{"next":7}`), block(projected(rows)))},
-		"last digit differs": {false, content(structured(strings.Replace(object, "099300", "099301", 1)), block(object)),
-			content("", block(projected(object)), block(projected(strings.Replace(object, "099300", "099301", 1))))},
-		"summary":    {false, content(structured(object), block("40 rows")), content("", block("40 rows"), block(projected(object)))},
-		"no content": {false, `{"structuredContent":` + object + `}`, content("", block(projected(object)))},
+		"repeated":       {false, content(structured(`{"rows":`+rows+`,"n":40}`), said(object)), content("", said(projected(object)))},
+		"repeated small": {false, content(structured(`{"a":1}`), said(`{"a":1}`)), content("", said(`{"a":1}`))},
+		"wrapped":        {false, content(structured(`{"result":`+rows+`}`), said(pretty)), content("", said(projected(rows)))},
+		"wrapped string": {false, content(structured(`{"result":`+quoted(rows)+`}`), said(rows)), content("", said(projected(rows)))},
+		"wrapped list":   {false, content(structured(`{"result":`+rows+`}`), list...), content("", said(projected(lines)))},
+		"kept":           {true, content(structured(object), said(object)), content(structured(object), said(projected(object)))},
+		"says another":   {false, content(structured(`{"next":7}`), said(rows)), content(structured(`{"next":7}`), said(projected(rows)))},
+		"last digit differs": {false, content(structured(strings.Replace(object, "099300", "099301", 1)), said(object)),
+			content(structured(strings.Replace(object, "099300", "099301", 1)), said(projected(object)))},
+		"summary":    {false, content(structured(object), said("40 rows")), same},
+		"no content": {false, `{"structuredContent":` + object + `}`, content("", said(projected(object)))},
 		"kept alone": {true, content(structured(object)), same},
-		// The projection beats the indented text, but not the member that some clients show instead.
-		"beats only one": {false, content(structured(records(3)), block(indented(records(3)))), same},
-		"beats the text": {false, content("", block(indented(records(3)))), content("", block(projected(indented(records(3)))))},
 	} {
 		if c.want == same {
 			c.want = c.result
@@ -115,7 +133,7 @@ func TestOnlyTheTextChanges(t *testing.T) {
 }
 
 func TestOnlyAnswersToCallsChange(t *testing.T) {
-	result := `{"content":[` + block(records(40)) + `]}`
+	result := `{"content":[` + said(records(40)) + `]}`
 	s := testSession(false, call("9007199254740993", "{}"), call(`"\u0061"`, "{}"), call("2.0", "{}"), call("3", "{}"),
 		`{"id":4,"method":"prompts/get"}`, `{"method":"notifications/cancelled","params":{"requestId":3}}`)
 	for _, c := range []struct {
@@ -139,93 +157,22 @@ func TestOnlyAnswersToCallsChange(t *testing.T) {
 			t.Errorf("%.60s gave %.100s", c.line, got)
 		}
 	}
-	if len(s.pending) != 0 || s.savings.Projected != 3 || s.savings.After >= s.savings.Before {
+	if len(s.pending) != 0 || s.savings.Projected != 3 || s.savings.Shown >= s.savings.Sent {
 		t.Errorf("pending %v, %s", s.pending, s.savings)
 	}
-}
-
-func TestOutputSchemasGoUnlessKept(t *testing.T) {
-	list := reply("1", `{"tools":[{"outputSchema":{},"name":"a"}, {"name":"b","inputSchema":{"outputSchema":1},"outputSchema":{}},7],"nextCursor":"c"}`)
-	for keep, want := range map[bool]string{
-		true:  list,
-		false: reply("1", `{"tools":[{"name":"a"}, {"name":"b","inputSchema":{"outputSchema":1}},7],"nextCursor":"c"}`),
-	} {
-		if got := testSession(keep, `{"id":1,"method":"tools/list"}`).fromServer([]byte(list)); string(got) != want {
-			t.Errorf("keep=%v gave %s", keep, got)
-		}
-	}
-}
-
-func TestShownHandlesAreRefused(t *testing.T) {
-	s := testSession(false)
-	if _, answer := s.fromClient([]byte(call("1", `{"x":"$a"}`))); answer != nil {
-		t.Fatalf("a handle that was never shown got %s", answer)
-	}
-	s.fromServer([]byte(reply("1", `{"content":[`+block(records(40))+`]}`)))
-	for arguments, refused := range map[string]bool{
-		`{"x":"$a"}`: true, `{"x":"\u0024a"}`: true, `{"x":"$a/b.c"}`: true, `{"x":"$a14"}`: true, `{"x":"$a\"two words\""}`: true,
-		`{"x":"$a/$b"}`: true, `{"x":[1,{"y":["$a"]}]}`: true,
-		`{"x":"$b"}`: false, `{"x":"$aa"}`: false, `{"x":"$HOME"}`: false, `{"x":"$A"}`: false, `{"x":"$aB"}`: false, `{"x":"$"}`: false,
-		`{"x":"$a + 1"}`: false, `{"x":"echo $a"}`: false, `{"x":"$a=1"}`: false, `{"$a":1}`: false, `{"x":"$1"}`: false,
-		`{"x":"$` + strings.Repeat("z", 99) + `"}`: false,
-	} {
-		line := call("18446744073709551617", arguments) + "\n"
-		forward, answer := s.fromClient([]byte(line))
-		if !refused && (string(forward) != line || answer != nil) {
-			t.Errorf("%s was not forwarded: %s", arguments, answer)
-		}
-		if refused && (forward != nil || !json.Valid(answer) || !bytes.Contains(answer, []byte(`"id":18446744073709551617,`)) ||
-			!bytes.Contains(answer, []byte(`"isError":true`)) || !bytes.Contains(answer, []byte("in full"))) {
-			t.Errorf("%s was not refused: %s", arguments, answer)
-		}
-	}
-
-	good, bad := call("5", "{}"), call("6", `{"x":"$a"}`)
-	forward, answer := s.fromClient([]byte("[" + bad + "," + good + "]\n"))
-	if string(forward) != "["+good+"]\n" || len(cut(answer, '[').items) != 1 {
-		t.Errorf("a batch gave %s and %s", forward, answer)
-	}
-	if forward, _ = s.fromClient([]byte("[" + bad + "]\n")); forward != nil {
-		t.Errorf("an empty batch was forwarded: %s", forward)
-	}
-}
-
-// FuzzShown holds the count of handles to the decoder's.
-func FuzzShown(f *testing.F) {
-	f.Add("a line of some length\n$b \"x\"\nand\nmore\nlines", "another [long string")
-	f.Fuzz(func(t *testing.T, a, b string) {
-		view := fmt.Sprintf(`[%[1]s,%[1]s,%[1]s,[%[2]s,%[1]s],[%[2]s,%[1]s],[%[2]s,%[1]s],%[2]s]`, quoted(a), quoted(b))
-		text := []byte(projected(view))
-		_, header, _ := replay.Decode(text, replay.Options{})
-		handles, err := replay.HandlesOf(text, replay.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, handle := range []string{"$a", "$b", "$c", "$d", "$e"} {
-			_, err := replay.Resolve(text, handle, replay.Options{Digest: header.Digest.String(), Revision: new("")})
-			if handles.Refers(handle) == (schemas.CodeOf(err) == schemas.CodeUnknownHandle) {
-				t.Fatalf("%s: %v in\n%s", handle, err, text)
-			}
-		}
-	})
 }
 
 // FuzzRewrite checks with encoding/json that a line loses nothing.
 func FuzzRewrite(f *testing.F) {
 	rows := indented(records(8))
-	f.Add(reply("1", `{"content":[`+block(rows)+`],"structuredContent":{"r":`+records(8)+`},"x":1e999}`))
-	f.Add(reply("1", `{"content":[`+block("hi")+`],"structuredContent":{"r":`+records(12)+`}}`))
-	f.Add("[" + reply("1", `{"content":[`+block(rows)+`]}`) + " , " + reply("2", `{"tools":[{"outputSchema":{},"a":1}]}`) + "]\n")
+	f.Add(reply("1", `{"content":[`+said(rows)+`],"structuredContent":{"r":`+records(8)+`},"x":1e999}`))
+	f.Add(reply("1", `{"content":[`+said("hi")+`],"structuredContent":{"r":`+records(12)+`}}`))
+	f.Add("[" + reply("1", `{"content":[`+said(rows)+`]}`) + " , " + reply("2", `{"tools":[{"outputSchema":{},"a":1}]}`) + "]\n")
 	f.Add("[" + call("1", `{"a":["$a.b"]}`) + "," + call("2", "null") + "]")
 	f.Add("log line\n")
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, c := range []container{cut([]byte(line), '{'), cut([]byte(line), '[')} {
-			if c.open != nil && string(c.join()) != line {
-				t.Fatalf("cut and joined: %q", c.join())
-			}
-		}
 		s := testSession(false)
-		s.shown, _ = replay.HandlesOf([]byte(projected(records(40))), replay.Options{})
+		s.guard.noteShown([]byte(projected(records(40))), schemas.Limits{})
 		forward, answer := s.fromClient([]byte(line))
 		if answer == nil && string(forward) != line || answer != nil && (!json.Valid(answer) || forward != nil && !json.Valid(forward)) {
 			t.Fatalf("from the client: %q and %q", forward, answer)
@@ -247,7 +194,6 @@ func checkKept(t *testing.T, name string, before, after json.RawMessage) {
 	t.Helper()
 	var oldMembers, newMembers map[string]json.RawMessage
 	var oldItems, newItems []json.RawMessage
-	var oldText, newText string
 	switch {
 	case bytes.Equal(before, after):
 	case after == nil && (name == "structuredContent" || name == "outputSchema"):
@@ -255,17 +201,29 @@ func checkKept(t *testing.T, name string, before, after json.RawMessage) {
 		for name, value := range oldMembers {
 			checkKept(t, name, value, newMembers[name])
 		}
+	case name == "content" && json.Unmarshal(before, &oldItems) == nil && json.Unmarshal(after, &newItems) == nil:
+		if was, is := allSaid(oldItems), allSaid(newItems); len(oldItems) > 0 && was != is {
+			t.Fatalf("%q became %q", was, is)
+		}
 	case json.Unmarshal(before, &oldItems) == nil && json.Unmarshal(after, &newItems) == nil && len(newItems) >= len(oldItems):
 		for i, value := range oldItems {
 			checkKept(t, "", value, newItems[i])
 		}
-	case name == "text" && json.Unmarshal(before, &oldText) == nil && json.Unmarshal(after, &newText) == nil:
-		counter, _ := tokens.Load(tokens.Default)
-		view, _, err := replay.Decode([]byte(newText), replay.Options{})
-		if err != nil || string(view) != oldText || counter.Count([]byte(newText)) >= counter.Count(view) {
-			t.Fatalf("%q became %q: %v", oldText, newText, err)
-		}
 	default:
 		t.Fatalf("%s: %s became %s", name, before, after)
 	}
+}
+
+// allSaid joins the texts of blocks, replayed and minified, without their line ends.
+func allSaid(blocks []json.RawMessage) (all string) {
+	for _, raw := range blocks {
+		text := splice.Unquote(splice.Object(raw).Get("text"))
+		if view, err := pith.NewConversationReader(pith.DecodeOptions{}).Read(text); err == nil {
+			text = view
+		}
+		for _, segment := range toolresult.Split(text) {
+			all += strings.ReplaceAll(string(segment.Minified(schemas.Limits{})), "\n", "")
+		}
+	}
+	return all
 }

@@ -39,7 +39,7 @@ func TestSoak(t *testing.T) {
 	if os.Getenv("PITH_TEST_FULL") != "" {
 		length = 30 * time.Second
 	}
-	c, err := cache.Open(t.TempDir(), cache.Options{MaxBytes: 8 << 20}) // small enough to evict
+	c, err := cache.Open(t.TempDir(), cache.Options{MaxBytes: 8 << 20, Keep: -time.Minute}) // small enough to evict
 	must(t, err)
 	s := start(t, Options{
 		Cache: c, Limits: schemas.Limits{ViewBytes: soakViewBytes},

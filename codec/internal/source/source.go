@@ -64,7 +64,7 @@ func Read(parser *tree.Parser, view []byte, limits schemas.Limits, dropLayout bo
 	}
 	t := parser.Parse(bytes.TrimSuffix(m.out, []byte("\n")), limits.Depth)
 	if t == nil {
-		return Source{}, &schemas.Error{Code: schemas.CodeSelfCheck, Cause: "the canonical form of the view does not parse", Offset: schemas.NoOffset}
+		return Source{}, errUnparsed
 	}
 	if dropLayout {
 		return minified(t, m.out, limits)
@@ -72,6 +72,27 @@ func Read(parser *tree.Parser, view []byte, limits schemas.Limits, dropLayout bo
 	r := inferRules(&m)
 	return Source{View: view, Tree: t, Layout: Layout{r.spell(t.Values), findExceptions(&m, r)}}, nil
 }
+
+// ReadMinified is Read with the layout dropped, for a caller that keeps the view: it is in memory of its own.
+func ReadMinified(parser *tree.Parser, view []byte, limits schemas.Limits) (Source, error) {
+	if utf8.Valid(view) && checkSize(view, limits) == nil {
+		if t := parser.Parse(view, limits.Depth); t != nil && t.Values == 1 {
+			t.Text = bytes.Clone(view)
+			return Source{View: t.Text, Tree: t}, nil
+		}
+	}
+	own, err := Minify(view, limits)
+	if err != nil {
+		return Source{}, err
+	}
+	t := parser.Parse(bytes.TrimSuffix(own, []byte("\n")), limits.Depth)
+	if t == nil {
+		return Source{}, errUnparsed
+	}
+	return Source{View: own, Tree: t}, checkSize(own, limits)
+}
+
+var errUnparsed = schemas.Errorf(schemas.CodeSelfCheck, "the canonical form of the view does not parse")
 
 // minified makes the canonical form the view. Text starts with the tree's text.
 func minified(t *tree.Tree, text []byte, limits schemas.Limits) (Source, error) {

@@ -26,18 +26,18 @@ type planner struct {
 // Above this size a clause of the legend is too small a share to plan again for.
 const smallView = 8 << 10
 
-// choose plans a view. With a legend, it leaves out mechanisms that save less
-// than their clause costs.
-func (p *planner) choose(t *tree.Tree, withLegend, detach bool) {
+// choose plans a view, and leaves out mechanisms that save less than a clause that is owed for
+// them costs. isTaken, if not nil, says which names an earlier text has given.
+func (p *planner) choose(t *tree.Tree, owed notation.Clauses, detach bool, isTaken func(string) bool) {
 	p.plan.Reset(t.Len())
 	p.estimate.Reset(t, detach)
 	p.shapes.Reset(t, &p.estimate)
 
-	weighsClauses := withLegend && len(t.Text) <= smallView
+	weighsClauses := owed != 0 && len(t.Text) <= smallView
 	allowed := notation.AllClauses
 	gains := p.shapes.Settle(allowed)
 	for weighsClauses {
-		idle := idleClauses(&gains) & allowed
+		idle := idleClauses(&gains) & allowed & owed
 		if idle == 0 {
 			break
 		}
@@ -46,13 +46,13 @@ func (p *planner) choose(t *tree.Tree, withLegend, detach bool) {
 	}
 
 	gain := gains[notation.Handles] + p.dictionary.Choose(t, &p.estimate, &p.shapes)
-	if weighsClauses && isIdle(notation.Handles, gain) {
+	if weighsClauses && owed.Has(notation.Handles) && isIdle(notation.Handles, gain) {
 		p.estimate.ForbidEntries()
 		p.shapes.Settle(allowed)
 	} else {
 		p.dictionary.Finish(&p.plan)
 	}
-	p.shapes.Finish(&p.plan)
+	p.shapes.Finish(&p.plan, isTaken)
 }
 
 // idleClauses returns the mechanisms of shapes that are in use and do not pay for their clauses.
@@ -61,7 +61,7 @@ func idleClauses(gains *shapes.Gains) (idle notation.Clauses) {
 		gain := gains[c]
 		if c == notation.Defaults {
 			// Derived fields need this clause too.
-			gain += max(0, gains[notation.Derivations]-price(notation.Derivations))
+			gain += max(0, gains[notation.Derivations]-costs.Clause(notation.Derivations))
 		}
 		if isIdle(c, gain) {
 			idle.Add(c)
@@ -70,6 +70,4 @@ func idleClauses(gains *shapes.Gains) (idle notation.Clauses) {
 	return idle
 }
 
-func isIdle(c notation.Clause, gain costs.Cost) bool { return gain != 0 && gain < price(c) }
-
-func price(c notation.Clause) costs.Cost { return costs.Text([]byte(c.Wording())) }
+func isIdle(c notation.Clause, gain costs.Cost) bool { return gain != 0 && gain < costs.Clause(c) }

@@ -53,10 +53,16 @@ type entry struct {
 
 // skimEntries finds the entries, and returns the start of the body.
 func (d *decoder) skimEntries(p int) int {
-	for !d.atSeparator(p) {
-		if d.src[p] != '$' {
-			d.unexpected(p, "an entry or a line of --")
-		}
+	p = d.entryLines(p)
+	if !d.atSeparator(p) {
+		d.unexpected(p, "an entry or a line of --")
+	}
+	return p + len(separator)
+}
+
+// entryLines finds the entries from p on, and returns the start of the first line that is none.
+func (d *decoder) entryLines(p int) int {
+	for d.src[p] == '$' {
 		index, end := d.handleIndex(p)
 		if index != len(d.entries) {
 			d.failUnlessCut(schemas.CodeBadHandle, end, "the next entry must be %s", handleName(len(d.entries)))
@@ -75,7 +81,7 @@ func (d *decoder) skimEntries(p int) int {
 		d.entries = append(d.entries, entry{lazy{text: spanOf(start, p)}, d.kindOf(start, p)})
 		p++
 	}
-	return p + len(separator)
+	return p
 }
 
 func (d *decoder) atSeparator(p int) bool {
@@ -233,9 +239,9 @@ func (d *decoder) finish(v *lazy, end int) {
 }
 
 // checkEntries runs after the body, when every entry in use has its span.
-func (d *decoder) checkEntries() {
+func (d *decoder) checkEntries(first int) {
 	budget := maxOverlap * int64(len(d.out))
-	for i := range d.entries {
+	for i := first; i < len(d.entries); i++ {
 		e := &d.entries[i]
 		if e.state != expanded {
 			d.fail(schemas.CodeUnusedEntry, e.lineStart(i), "%s is never used", handleName(i))
@@ -247,6 +253,9 @@ func (d *decoder) checkEntries() {
 			d.fail(schemas.CodeExpansion, e.lineStart(i), "the entries are together more than %d times as long as the view", maxOverlap)
 		}
 	}
+}
+
+func (d *decoder) checkEntryOrder() {
 	for i := 1; i < len(d.entries); i++ {
 		switch e := &d.entries[i]; d.compare(&d.entries[i-1], e) {
 		case 0:

@@ -13,6 +13,9 @@ import (
 )
 
 const (
+	// firstClauses counts the clauses of version 1.
+	firstClauses = 10
+
 	maxFieldName      = 32
 	maxSkippedFields  = 8
 	maxSkippedValue   = 64
@@ -22,8 +25,10 @@ const (
 )
 
 var (
-	knownFields = []string{"profile", "root", "revision", "values", "layout", "detached"}
+	knownFields = []string{"profile", "root", "revision", "values", "layout", "detached", "body"}
 	legendLines = strings.Split(schemas.Legend(), "\n")
+	// sealedClauses are the clauses that may follow a seal.
+	sealedClauses = slices.Concat(legendLines[1:], strings.Split(schemas.ConversationLegend(), "\n"))
 )
 
 // header is the first line of a projection.
@@ -33,15 +38,20 @@ type header struct {
 	values  int // 0 for a single value
 	rules   layout.Rules
 	laidOut bool
+	// bodySize is 0 unless an appendix follows the body.
+	bodySize int
 }
 
 // header reads the first line and returns the start of the second.
 func (d *decoder) header(limits schemas.Limits) (head header, p int) {
-	head.Encoding, head.Version = schemas.Text, schemas.FirstVersion
 	p = d.wordEnd(0)
-	if version := d.src[len(magic):p]; string(version) != "1" {
-		d.fail(schemas.CodeUnknownVersion, len(magic), "the format version is %.20q, but this release reads version 1 only", version)
+	switch version := d.src[len(magic):p]; string(version) {
+	case "1", "2":
+		d.version = int(version[0] - '0')
+	default:
+		d.fail(schemas.CodeUnknownVersion, len(magic), "the format version is %.20q, but this release reads 1 and 2", version)
 	}
+	head.Encoding, head.Version = schemas.Text, d.version
 	p = d.space(p)
 	for i := range 2 * len(head.digest) {
 		digit := hexValue(d.src[p])
@@ -70,9 +80,9 @@ func (d *decoder) headerFields(head *header, p, maxBinding int) int {
 		name := string(d.src[start:p])
 		p++
 		switch index := slices.Index(knownFields, name); {
-		case index >= next:
+		case index >= next && (name != "body" || d.version > 1):
 			p, next = d.knownField(head, name, p, maxBinding), index+1
-		case index >= 0 || slices.Contains(skipped, name):
+		case 0 <= index && index < next || slices.Contains(skipped, name):
 			d.fail(schemas.CodeBadHeader, start, "the field %s is repeated or out of order", name)
 		case !strings.HasPrefix(name, skippedPrefix):
 			d.fail(schemas.CodeUnknownField, start, "the header field %s is unknown; a later release may read it", name)
@@ -111,6 +121,10 @@ func (d *decoder) knownField(head *header, name string, p, maxBinding int) (end 
 	case "detached":
 		if head.Detached, end = d.count(p); head.Detached == 0 {
 			d.failUnlessCut(schemas.CodeBadHeader, end, "the detached field must be left out when it is 0")
+		}
+	case "body":
+		if head.bodySize, end = d.count(p); head.bodySize == 0 {
+			d.failUnlessCut(schemas.CodeBadHeader, end, "the body field must be left out when there is no appendix")
 		}
 	}
 	return end
@@ -171,10 +185,19 @@ func (d *decoder) legend(p int) int {
 	if !d.has(p, "Legend ") {
 		return p
 	}
+	clauses := legendLines[1:]
+	if d.version == 1 {
+		clauses = clauses[:firstClauses]
+	}
+	return d.legendLine(p, legendLines[0], clauses)
+}
+
+// legendLine reads an opening, any of clauses in their order, and the line end.
+func (d *decoder) legendLine(p int, opening string, clauses []string) int {
 	end := d.lineEnd(p)
-	if d.has(p, legendLines[0]) {
-		p += len(legendLines[0])
-		for _, clause := range legendLines[1:] {
+	if d.has(p, opening) {
+		p += len(opening)
+		for _, clause := range clauses {
 			if d.src[p] == ' ' && d.has(p+1, clause) {
 				p += 1 + len(clause)
 			}

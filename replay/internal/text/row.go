@@ -49,7 +49,8 @@ func (d *decoder) row(s *shape, p, depth int, hasItem bool) int {
 			d.endMember(f, i, start)
 		}
 		i = int(f.next)
-		if c := d.src[p]; c != ' ' {
+		if p = d.skipFold(p); d.src[p] != ' ' {
+			c := d.src[p]
 			if !endsItem[c] {
 				d.refuseItemEnd(s, item, p)
 			}

@@ -11,7 +11,7 @@ var (
 	isBare        = byteSet(func(c byte) bool { return c > ' ' && c != 0x7f && strings.IndexByte(`"$=\()[]{}`, c) < 0 })
 	startsLiteral = byteSet(func(c byte) bool { return isDigit(c) || strings.IndexByte("-tfn", c) >= 0 })
 	// stopsSkim holds the bytes that matter for finding the end of a value.
-	stopsSkim = byteSet(func(c byte) bool { return c <= ' ' || strings.IndexByte(`"()[]{}`, c) >= 0 })
+	stopsSkim = byteSet(func(c byte) bool { return c <= ' ' || strings.IndexByte(`"()[]{}$`, c) >= 0 })
 )
 
 func byteSet(holds func(byte) bool) (set [256]bool) {
@@ -41,6 +41,14 @@ func (d *decoder) lineEnd(p int) int {
 	return d.end
 }
 
+// skipFold passes over the line end that version 2 allows before the space between a row's items.
+func (d *decoder) skipFold(p int) int {
+	if d.src[p] == '\n' && d.src[p+1] == ' ' && d.version > 1 {
+		return p + 1
+	}
+	return p
+}
+
 func (d *decoder) skipBare(p int) int {
 	src := d.src
 	for isBare[src[p]] {
@@ -51,14 +59,28 @@ func (d *decoder) skipBare(p int) int {
 
 // skipPlain finds the next quote, backslash or control character.
 func skipPlain(src []byte, p int) int {
-	const ones = 0x0101010101010101
 	for ; ; p += 8 {
-		word := binary.LittleEndian.Uint64(src[p:])
-		// Flipping bit 1 puts the quote right after the controls, so one test finds both.
-		if hits := (((word ^ 2*ones) - 0x21*ones) | ((word ^ '\\'*ones) - ones)) &^ word & (0x80 * ones); hits != 0 {
+		if hits := notPlain(binary.LittleEndian.Uint64(src[p:])); hits != 0 {
 			return p + bits.TrailingZeros64(hits)/8
 		}
 	}
+}
+
+// skipPlainUntil is skipPlain that stops at end.
+func skipPlainUntil(src []byte, p, end int) int {
+	for ; p < end; p += 8 {
+		if hits := notPlain(binary.LittleEndian.Uint64(src[p:])); hits != 0 {
+			return min(p+bits.TrailingZeros64(hits)/8, end)
+		}
+	}
+	return end
+}
+
+// notPlain marks the first quote, backslash or control character of eight bytes.
+func notPlain(word uint64) uint64 {
+	const ones = 0x0101010101010101
+	// Flipping bit 1 puts the quote right after the controls, so one test finds both.
+	return (((word ^ 2*ones) - 0x21*ones) | ((word ^ '\\'*ones) - ones)) &^ word & (0x80 * ones)
 }
 
 // skipQuoted finds the closing quote of the piece that opens at p, or else the
@@ -70,13 +92,25 @@ func (d *decoder) skipQuoted(p int) int {
 	return p
 }
 
-// rawEnd finds the closing quotes of the raw piece that opens at p.
-func (d *decoder) rawEnd(p int) int {
-	i := bytes.Index(d.src[p+len(rawQuotes):], []byte(rawQuotes))
+// fenceAt returns the $$ or $1$ that opens a raw piece at p, or nil.
+func (d *decoder) fenceAt(p int) []byte {
+	if isLetter(d.src[p+1]) || d.version == 1 {
+		return nil
+	}
+	end := skipDigits(d.src, p+1)
+	if d.src[end] != '$' {
+		return nil
+	}
+	return d.src[p : end+1]
+}
+
+// closing finds the end of the text in the raw piece that fence opens at p.
+func (d *decoder) closing(p int, fence []byte) int {
+	i := bytes.Index(d.src[p+len(fence):], fence)
 	if i < 0 {
 		d.unexpected(d.end, "the end of a raw piece")
 	}
-	return p + len(rawQuotes) + i
+	return p + len(fence) + i
 }
 
 // skim finds the end of a value without checking it: the first space, control
@@ -90,9 +124,13 @@ func (d *decoder) skim(p int) int {
 		switch src[p] {
 		case '"':
 			if d.has(p, rawQuotes) {
-				p = d.rawEnd(p) + len(rawQuotes) - 1
+				p = d.closing(p, rawFence) + len(rawQuotes) - 1
 			} else if p = d.skipQuoted(p); src[p] != '"' {
 				d.unclosedQuote(p)
+			}
+		case '$':
+			if fence := d.fenceAt(p); fence != nil {
+				p = d.closing(p, fence) + len(fence) - 1
 			}
 		case '(', '[', '{':
 			open++

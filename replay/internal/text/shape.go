@@ -3,7 +3,6 @@ package text
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
 
 	"github.com/pith/pith/schemas"
 )
@@ -69,10 +68,7 @@ type field struct {
 // declarations reads the shapes, and returns the start of the entries.
 func (d *decoder) declarations(p int) int {
 	for !d.atSeparator(p) {
-		open := p
-		for c := d.src[open]; isLetter(c) || c == '_' || open > p && isDigit(c); c = d.src[open] {
-			open++
-		}
+		open := d.nameEnd(p)
 		if open == p || d.src[open] != '(' {
 			d.failUnlessCut(schemas.CodeBadShape, open, "expected a declaration such as name(key key), or a line of --")
 		}
@@ -86,16 +82,32 @@ func (d *decoder) declarations(p int) int {
 		}
 		decl.last = len(d.fields) - 1
 		d.compile(&decl.shape)
+		if d.isTaken(decl.name.of(d.src)) {
+			d.fail(schemas.CodeDuplicateShape, int(decl.name.start), "the shape %s is declared twice", decl.name.of(d.src))
+		}
+		if d.shapeIndex == nil {
+			d.shapeIndex = map[string]int{}
+		}
+		d.shapeIndex[string(decl.name.of(d.src))] = len(d.shapes)
 		d.shapes = append(d.shapes, decl.shape)
 		p++
 	}
-	slices.SortFunc(d.shapes, func(a, b shape) int { return bytes.Compare(a.name.of(d.src), b.name.of(d.src)) })
-	for i := 1; i < len(d.shapes); i++ {
-		if a, b := d.shapes[i-1].name, d.shapes[i].name; bytes.Equal(a.of(d.src), b.of(d.src)) {
-			d.fail(schemas.CodeDuplicateShape, int(max(a.start, b.start)), "the shape %s is declared twice", a.of(d.src))
-		}
-	}
 	return p + len(separator)
+}
+
+// nameEnd returns the end of the name at p, which may be empty.
+func (d *decoder) nameEnd(p int) int {
+	end := p
+	for c := d.src[end]; isLetter(c) || c == '_' || end > p && isDigit(c); c = d.src[end] {
+		end++
+	}
+	return end
+}
+
+// isTaken reports whether a shape or an object has the name.
+func (d *decoder) isTaken(name []byte) bool {
+	_, isShape := d.shapeIndex[string(name)]
+	return isShape || d.earlier != nil && d.earlier.named[string(name)] != nil
 }
 
 // declaration is a shape that is being read.
@@ -111,8 +123,8 @@ func (d *declaration) fieldList(p int, parent int32, level uint8) int {
 	if parent != noField {
 		closing, end = '}', groupEnd
 	}
-	for p = d.field(p, parent, level); d.src[p] == ' '; {
-		p = d.field(p+1, parent, level)
+	for p = d.skipFold(d.field(p, parent, level)); d.src[p] == ' '; {
+		p = d.skipFold(d.field(p+1, parent, level))
 	}
 	if d.src[p] != closing {
 		d.failUnlessCut(schemas.CodeBadShape, p, "expected a space or %c after a field", closing)
@@ -278,9 +290,7 @@ func (d *decoder) shapeNamed(p, end int) *shape {
 	word := binary.LittleEndian.Uint64(d.src[p:]) & (1<<(8*min(len(name), 8)) - 1)
 	slot := &d.recent[(word+uint64(name[len(name)-1]))*0x9e3779b97f4a7c15>>56]
 	if slot.word != word || len(name) >= 8 && !bytes.Equal(d.shapes[slot.index].name.of(d.src), name) {
-		index, found := slices.BinarySearchFunc(d.shapes, name, func(s shape, name []byte) int {
-			return bytes.Compare(s.name.of(d.src), name)
-		})
+		index, found := d.shapeIndex[string(name)]
 		if !found {
 			d.fail(schemas.CodeUnknownShape, p, "the shape %.60q is not declared", name)
 		}
@@ -290,8 +300,8 @@ func (d *decoder) shapeNamed(p, end int) *shape {
 }
 
 // checkShapes runs after the body, and refuses what was declared in vain.
-func (d *decoder) checkShapes() {
-	for _, s := range d.shapes {
+func (d *decoder) checkShapes(first int) {
+	for _, s := range d.shapes[first:] {
 		name := s.name.of(d.src)
 		if !s.used {
 			d.fail(schemas.CodeUnusedShape, int(s.name.start), "the shape %s is never used", name)

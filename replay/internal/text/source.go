@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -136,4 +137,13 @@ func skipLines(plain []byte, count int) (offset int) {
 		offset += len(line)
 	}
 	return offset
+}
+
+// Shift turns a position in the part of data from start on into one in all of it.
+func Shift(err error, data []byte, start int) error {
+	if refusal, ok := errors.AsType[*schemas.Error](err); ok && refusal.Offset != schemas.NoOffset {
+		refusal.Offset += start
+		refusal.Line, refusal.Column = lineAndColumn(data[:refusal.Offset])
+	}
+	return err
 }

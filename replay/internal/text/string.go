@@ -9,6 +9,8 @@ import (
 
 const rawQuotes = `"""`
 
+var rawFence = []byte(rawQuotes)
+
 // pieces writes the content of the string at p, in canonical form.
 func (d *decoder) pieces(p int) int {
 	for start := p; ; {
@@ -18,10 +20,14 @@ func (d *decoder) pieces(p int) int {
 			d.put(p, d.src, spanOf(p, end))
 			p = end
 		case c == '$':
-			p = d.entryPiece(p)
+			if fence := d.fenceAt(p); fence != nil {
+				p = d.raw(p, fence)
+			} else {
+				p = d.entryPiece(p)
+			}
 		case c == '"':
 			if d.has(p, rawQuotes) {
-				p = d.raw(p)
+				p = d.raw(p, rawFence)
 			} else {
 				d.out, p = d.appendQuoted(d.out, p)
 			}
@@ -97,15 +103,15 @@ func (d *decoder) unicodeEscape(p int) (r rune, canonical bool) {
 	return r, true
 }
 
-func (d *decoder) raw(p int) int {
-	src, out, end := d.src, d.out, d.rawEnd(p)
-	for p += len(rawQuotes); ; p++ {
-		stop := skipPlain(src, p)
+func (d *decoder) raw(p int, fence []byte) int {
+	src, out, end := d.src, d.out, d.closing(p, fence)
+	for p += len(fence); ; p++ {
+		stop := skipPlainUntil(src, p, end)
 		out, p = append(out, src[p:stop]...), stop
 		switch c := src[p]; {
 		case p == end:
 			d.out = out
-			return end + len(rawQuotes)
+			return end + len(fence)
 		case c == '\n':
 			out = append(out, '\\', 'n')
 		case c == '\t':

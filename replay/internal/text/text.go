@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -29,7 +30,7 @@ var partNames = [...]string{"header", "legend", "shapes", "entries", "body", "la
 type Result struct {
 	// View is no longer than Header.Size.
 	View []byte
-	// Header lacks its Digest.
+	// Header lacks its Digest, unless the text is sealed.
 	Header schemas.Header
 	// Digest is the half of the digest that the text shows.
 	Digest [16]byte
@@ -38,6 +39,10 @@ type Result struct {
 	// lines counts the lines of each part before the body.
 	lines         [4]int
 	hasExceptions bool
+	// IsSealed says that the text has a seal, which has been checked, in place of a header.
+	IsSealed bool
+	// IsQuote says that the view is words and not JSON.
+	IsQuote bool
 }
 
 // span is a range of bytes in one of the decoder's buffers.
@@ -51,6 +56,9 @@ func (s span) len() int { return int(s.end - s.start) }
 
 type decoder struct {
 	scratch
+	version int
+	// earlier is nil unless the text is sealed.
+	earlier  *earlier
 	end      int    // the length of the text in src
 	out      []byte // the canonical form so far
 	maxBytes int    // the bound on out
@@ -68,17 +76,18 @@ type decoder struct {
 
 // scratch is the memory that one expansion hands on to the next.
 type scratch struct {
-	src       []byte // the text, then padding
-	canonical []byte // backs out when a layout follows
-	entries   []entry
-	ids       []entry // those of the key
-	key       []byte  // the text of ids
-	shapes    []shape // sorted by name
-	fields    []field // those of all shapes
-	template  []byte  // see [field]
-	snippets  []byte  // canonical text of keys and of derived fields
-	label     []byte  // the label of the field being declared
-	sources   []source
+	src        []byte // the text, then padding
+	canonical  []byte // backs out when a layout follows
+	entries    []entry
+	shapeIndex map[string]int // by name
+	ids        []entry        // those of the key
+	key        []byte         // the text of ids
+	shapes     []shape
+	fields     []field // those of all shapes
+	template   []byte  // see [field]
+	snippets   []byte  // canonical text of keys and of derived fields
+	label      []byte  // the label of the field being declared
+	sources    []source
 }
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
@@ -114,19 +123,26 @@ func run(projection []byte, read func(*decoder)) (err error) {
 	}()
 	d.entries, d.shapes, d.fields, d.sources = d.entries[:0], d.shapes[:0], d.fields[:0], d.sources[:0]
 	d.template, d.snippets, d.ids, d.key = d.template[:0], d.snippets[:0], d.ids[:0], d.key[:0]
+	clear(d.shapeIndex)
 	d.load(plain)
 	read(d)
 	return nil
 }
 
 func (d *decoder) projection(key []byte, limits schemas.Limits) (result Result) {
+	if SealSize(d.src) > 0 {
+		return d.alone(limits)
+	}
 	head, legend := d.header(limits)
 	shapes := d.legend(legend)
 
 	// The bound depends on whether there are exceptions. A body's last line can
 	// start with the same word, but then it holds a closing bracket or quote.
 	lastLine := bytes.LastIndexByte(d.src[:d.end], '\n') + 1
-	laidOut := head.laidOut || d.has(lastLine, "layout ") && !bytes.ContainsAny(d.src[lastLine:d.end], `)]}"`)
+	for lastLine > 0 && d.skipFold(lastLine-1) == lastLine {
+		lastLine = bytes.LastIndexByte(d.src[:lastLine-1], '\n') + 1
+	}
+	laidOut := head.laidOut || d.has(lastLine, "layout ") && !bytes.ContainsAny(d.src[lastLine:d.end], `)]}"$`)
 	d.maxDepth, d.maxBytes = limits.Depth, head.Size
 	if laidOut {
 		d.maxBytes = int(min(2*int64(head.Size)+1, math.MaxInt-1024))
@@ -136,28 +152,40 @@ func (d *decoder) projection(key []byte, limits schemas.Limits) (result Result) 
 	}
 	entries := d.declarations(shapes)
 	body := d.skimEntries(entries)
+	appendixEnd := d.appendix(body, head.bodySize)
 	if d.out = d.canonical[:0]; !laidOut || cap(d.out) == 0 {
 		d.out = grow.New(head.Size, d.end)
 	}
 	end := d.body(body, head.values)
 	d.room(end, 0)
-	exceptions := d.exceptions(end)
-	d.checkEntries()
-	d.checkShapes()
+	exceptions := d.exceptions(d.afterBody(body, end, head.bodySize, appendixEnd))
+	d.checkEntries(0)
+	if head.bodySize == 0 {
+		d.checkEntryOrder()
+	}
+	d.checkShapes(0)
 	d.checkIDs()
 
 	result.View, result.Header, result.Digest = d.out, head.Header, head.digest
 	if laidOut || exceptions < d.end {
 		d.canonical = d.out
-		view, err := head.rules.Apply(d.out, string(d.src[exceptions:d.end]), head.Size, layout.Spare{})
+		view, err := head.rules.Apply(d.out, strings.ReplaceAll(string(d.src[exceptions:d.end]), "\n", ""), head.Size, layout.Spare{})
 		d.rethrow(err, exceptions)
 		result.View = view
 	}
-	for i, part := range [...]span{spanOf(0, legend), spanOf(legend, shapes), spanOf(shapes, entries), spanOf(entries, body)} {
-		result.lines[i] = bytes.Count(part.of(d.src), []byte("\n"))
-	}
+	result.lines = d.countLines(legend, shapes, entries, body)
 	result.hasExceptions = exceptions < d.end
 	return result
+}
+
+// countLines counts the lines of the parts that end at these places.
+func (d *decoder) countLines(ends ...int) (lines [4]int) {
+	start := 0
+	for i, end := range ends {
+		lines[i] = bytes.Count(d.src[start:end], []byte("\n"))
+		start = end
+	}
+	return lines
 }
 
 // body expands the view's one value, or its sequence of the given length.
@@ -191,7 +219,9 @@ func (d *decoder) exceptions(p int) int {
 		d.fail(schemas.CodeBadLayout, d.end, "the layout line has no exceptions")
 	} else if d.has(p, opening) {
 		start = p + len(opening)
-		p = d.lineEnd(start)
+		for p = d.lineEnd(start); d.skipFold(p) > p; {
+			p = d.lineEnd(p + 1)
+		}
 	}
 	if p < d.end {
 		for d.src[p] == '\n' {
@@ -242,6 +272,9 @@ func (d *decoder) room(p, n int) {
 }
 
 func (d *decoder) grow(p, n int) {
+	if n > d.maxBytes-len(d.out) && d.earlier != nil {
+		d.fail(schemas.CodeViewTooLarge, p, "the views of the conversation together pass the limit of %d bytes", d.maxBytes)
+	}
 	if n > d.maxBytes-len(d.out) {
 		d.fail(schemas.CodeExpansion, p, "the view grows past the size that the header declares")
 	}

@@ -10,7 +10,7 @@ func (d *decoder) value(p, depth int) int { return d.scannedValue(p, d.skipBare(
 func (d *decoder) scannedValue(p, bareEnd, depth int) int {
 	switch d.src[bareEnd] {
 	case '$':
-		if bareEnd == p {
+		if bareEnd == p && d.fenceAt(p) == nil {
 			if e, end := d.handle(p); !startsPiece(d.src[end]) {
 				d.entryValue(e, p, depth)
 				return end
@@ -111,6 +111,11 @@ func (d *decoder) rows(s *shape, p, depth int, after byte) (end, count int) {
 // object writes {...} or f{...}. The brace is at open, after the shape's name if any.
 func (d *decoder) object(p, open, depth int) int {
 	d.reach(p, depth)
+	if d.earlier != nil {
+		if end, ok := d.recalledObject(p, open, depth); ok {
+			return end
+		}
+	}
 	var s *shape
 	if open > p {
 		s = d.shapeNamed(p, open)
@@ -120,11 +125,8 @@ func (d *decoder) object(p, open, depth int) int {
 	}
 	d.out = append(d.out, '{')
 	for p = open + 1; ; p++ {
-		if p = d.quote(p); d.src[p] != '=' {
-			d.unexpected(p, "= after a key")
-		}
-		d.out = append(d.out, ':')
-		if p++; s == nil {
+		p = d.memberKey(p, s == nil)
+		if s == nil {
 			p = d.scannedValue(p, d.skipBare(p), depth)
 		} else {
 			p = d.row(s, p, depth+1, true)
@@ -139,8 +141,30 @@ func (d *decoder) object(p, open, depth int) int {
 	}
 }
 
+// memberKey writes the key at p and a colon, and returns the start of the value.
+func (d *decoder) memberKey(p int, mayName bool) int {
+	if d.earlier != nil && mayName {
+		// In key:{...} and key:f(...) the key is the object's name too.
+		if end := d.nameEnd(p); end > p && d.src[end] == ':' && (d.src[end+1] == '{' || d.src[d.nameEnd(end+1)] == '(') {
+			d.out = append(append(append(d.out, '"'), d.src[p:end]...), '"', ':')
+			return p
+		}
+	}
+	p = d.quote(p)
+	if d.src[p] != '=' {
+		d.unexpected(p, "= after a key")
+	}
+	d.out = append(d.out, ':')
+	return p + 1
+}
+
 // record writes f(...).
 func (d *decoder) record(p, open, depth int) int {
+	if d.earlier != nil {
+		if end, ok := d.recalledRecord(p, open, depth); ok {
+			return end
+		}
+	}
 	p = d.row(d.shapeNamed(p, open), open+1, depth, d.src[open+1] != ')')
 	if d.src[p] != ')' {
 		d.unexpected(p, "a space or )")

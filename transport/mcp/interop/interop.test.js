@@ -51,7 +51,7 @@ function writeShop(name) {
 async function useEveryTool(client, dir) {
   assert.ok(client.getInstructions().includes(run(["legend"]).trim()));
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map((tool) => tool.name).sort(), ["project", "resolve", "search"]);
+  assert.deepEqual(tools.map((tool) => tool.name).sort(), ["pith_more", "project", "resolve", "search"]);
 
   const [found] = await call(client, "search", { query: "Take" });
   const id = found.split("\n")[1].split("\t")[0];
@@ -117,6 +117,8 @@ const memoryCalls = [
   ["read_graph", {}],
 ];
 
+const minified = (json) => JSON.stringify(JSON.parse(json));
+
 function memory(name, ...wrapper) {
   const [command, ...args] = [...wrapper, process.execPath, path("node_modules/@modelcontextprotocol/server-memory/dist/index.js")];
   return new StdioClientTransport({ command, args, env: { ...env, MEMORY_FILE_PATH: join(work, `${name}.jsonl`) }, stderr: "pipe" });
@@ -127,7 +129,7 @@ test("pith proxy", async (t) => {
   const log = readAll(transport.stderr);
   const [direct, proxied] = [await connect(t, memory("direct")), await connect(t, transport)];
   const { tools } = await direct.listTools();
-  assert.deepEqual((await proxied.listTools()).tools, tools.map(({ outputSchema, ...rest }) => rest));
+  assert.deepEqual((await proxied.listTools()).tools.slice(0, -1), tools.map(({ outputSchema, ...rest }) => rest));
   assert.deepEqual(memoryCalls.map(([name]) => name).sort(), tools.map((tool) => tool.name).sort());
 
   const total = { text: 0, structured: 0, proxied: 0 };
@@ -136,12 +138,12 @@ test("pith proxy", async (t) => {
     const [want, got] = await Promise.all([direct, proxied].map((client) => client.callTool({ name, arguments: args })));
     const cost = { text: tokens(want.content[0].text), structured: tokens(JSON.stringify(want.structuredContent)), proxied: tokens(got.content[0].text) };
     for (const form in total) total[form] += cost[form];
-    if (!got.content[0].text.startsWith("pith1 ")) {
-      assert.deepEqual(got, want);
+    if (!got.content[0].text.startsWith("pith2 ")) {
+      assert.equal(got.content[0].text, /^[[{]/.test(want.content[0].text) ? minified(want.content[0].text) : want.content[0].text);
       continue;
     }
     projected.push(name);
-    assert.equal(run(["decode"], got.content[0].text), want.content[0].text);
+    assert.equal(run(["decode"], got.content[0].text), minified(want.content[0].text));
     assert.equal(got.structuredContent, undefined);
     assert.ok(cost.proxied < Math.min(cost.text, cost.structured));
   }

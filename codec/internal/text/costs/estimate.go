@@ -2,6 +2,7 @@ package costs
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pith/pith/codec/internal/text/notation"
 	"github.com/pith/pith/codec/internal/tree"
@@ -40,9 +41,14 @@ const (
 )
 
 // Reset estimates a view. Detaching says that opaque IDs will be written as handles.
-func (e *Estimate) Reset(t *tree.Tree, detaching bool) {
+func (e *Estimate) Reset(t *tree.Tree, detaching bool) { e.reset(t, detaching, false) }
+
+// ResetWithoutEntries estimates a view in which every value is spelled out.
+func (e *Estimate) ResetWithoutEntries(t *tree.Tree) { e.reset(t, false, true) }
+
+func (e *Estimate) reset(t *tree.Tree, detaching, noEntries bool) {
 	*e = Estimate{
-		tree: t, detaching: detaching, nodes: tree.Zeroed(e.nodes, t.Len()),
+		tree: t, detaching: detaching, noEntries: noEntries, nodes: tree.Zeroed(e.nodes, t.Len()),
 		holders: tree.Zeroed(e.holders, t.Len()), listUses: tree.Zeroed(e.listUses, t.Lists()),
 	}
 	e.nodes[tree.None].spelled = uint16(Token)
@@ -175,6 +181,12 @@ func (e *Estimate) ForbidEntries() {
 func (e *Estimate) MayName(id tree.ID) bool {
 	return !e.noEntries && e.tree.Size(id) >= ShortestEntry+2 && e.tree.IsUnique(id)
 }
+
+// Expected returns how often a text is thought to hold a value or its handle.
+func (e *Estimate) Expected(id tree.ID) int { return int(e.nodes[id].expected) }
+
+// MostAlike returns the greatest number of distinct objects that have one list of keys.
+func (e *Estimate) MostAlike() int { return int(slices.Max(e.listUses)) }
 
 // TimesSpelled returns how often a container is expected to be written out.
 func (e *Estimate) TimesSpelled(id tree.ID) int {

@@ -98,7 +98,18 @@ var byteTraits = func() (traits [256]uint8) {
 	return traits
 }()
 
+// Of a longer text only the start is weighed: no choice turns on its exact cost.
+const weighedBytes = 512
+
 func weighText(text []byte) (total Cost, needs uint8) {
+	if len(text) > 2*weighedBytes {
+		total, _ = weighAll(text[:weighedBytes])
+		return int(min(int64(total)*int64(len(text))/weighedBytes, 1<<30)), notation.NeedsOf(text)
+	}
+	return weighAll(text)
+}
+
+func weighAll(text []byte) (total Cost, needs uint8) {
 	before := uint8(classSpace)
 	for ; len(text) >= 4; text = text[4:] {
 		a, b, c, d := byteTraits[text[0]], byteTraits[text[1]], byteTraits[text[2]], byteTraits[text[3]]
@@ -126,3 +137,6 @@ func Detached(text []byte) (total Cost) {
 	}
 	return total + Text(text[at:])
 }
+
+// Clause is the cost of a clause of the legend.
+func Clause(c notation.Clause) Cost { return Text([]byte(c.Wording())) }

@@ -96,10 +96,17 @@ func nextCut(text []byte, from, limit int) int {
 	return -1
 }
 
+// MayCut reports whether an entry that text starts with may stand for its first bytes.
+func MayCut(text []byte, at int) bool {
+	return isBoundary(text, at) && !notation.SplitsDate(text, at) && !notation.HasLines(text)
+}
+
 // isBoundary reports whether a handle could end before text[at]: what follows
 // must not read as more of its name, and no word or number may be split.
 func isBoundary(text []byte, at int) bool {
 	switch before, c := text[at-1], text[at]; {
+	case c == '_':
+		return false
 	case c == ' ', isMark[c]:
 		return before != ' '
 	case lex.IsDigit(c):

@@ -34,7 +34,8 @@ type Chooser struct {
 	forest forest
 	tree   *tree.Tree
 	// strings holds the node of each phrase that is a whole string, from phrase 1 on.
-	strings []tree.ID
+	// Those of several lines come last, and take no part in the search for prefixes.
+	strings, passages []tree.ID
 	// named and values are the entries in order: the phrases, then the nodes that are no strings.
 	named  []ref
 	values []tree.ID
@@ -43,10 +44,13 @@ type Chooser struct {
 // Choose picks the entries, and returns what those for strings save.
 func (c *Chooser) Choose(t *tree.Tree, estimate *costs.Estimate, counts Counts) (gain cost) {
 	c.tree, c.strings, c.named, c.values = t, c.strings[:0], c.named[:0], c.values[:0]
+	c.passages = c.passages[:0]
 	for id := tree.ID(1); id <= t.Root; id++ {
 		switch {
 		case !estimate.MayName(id) || counts.Uses(id) == 0:
 		case estimate.HoldsID(id) && notation.IsID(t.Content(id)):
+		case t.Kind(id) == tree.String && !estimate.IsBareString(id) && notation.HasLines(t.Content(id)):
+			c.passages = append(c.passages, id)
 		case t.Kind(id) == tree.String:
 			c.strings = append(c.strings, id)
 		case t.Kind(id) == tree.Number && costs.EntryGain(estimate.Spelled(id), int(counts.Uses(id))) > 0, counts.IsEntry(id):
@@ -54,12 +58,17 @@ func (c *Chooser) Choose(t *tree.Tree, estimate *costs.Estimate, counts Counts) 
 		}
 	}
 	f := &c.forest
-	f.reset(t.Text, len(c.strings), estimate.Detaching())
+	f.reset(t.Text, len(c.strings), costs.Text, estimate.Detaching())
+	if estimate.Detaching() {
+		f.prefixCost = costs.Detached
+	}
+	cuttable := len(c.strings)
+	c.strings = append(c.strings, c.passages...)
 	for _, id := range c.strings {
 		start, end := t.Span(id)
 		f.add(start+1, end-1, counts.Uses(id), estimate.Spelled(id))
 	}
-	f.choose()
+	f.choose(cuttable)
 	for _, r := range f.opened {
 		if ph := &f.phrases[r]; ph.named {
 			c.named = append(c.named, r)
@@ -102,4 +111,30 @@ func compareStrings(x, y []byte) int {
 		return text[common]
 	}
 	return cmp.Compare(next(x), next(y))
+}
+
+// Use is a string of a view, with how often a text spells it and what that costs each time.
+type Use struct {
+	String tree.ID
+	Times  uint32
+	Cost   cost
+}
+
+// Propose returns the strings and prefixes that are worth entries, and what they save, for a
+// caller that keeps the entries itself. No string may have several lines. prefixCost weighs a prefix.
+func (c *Chooser) Propose(t *tree.Tree, uses []Use, prefixCost func([]byte) cost) (texts [][]byte, gain cost) {
+	f := &c.forest
+	f.reset(t.Text, len(uses), prefixCost, false)
+	for _, use := range uses {
+		start, end := t.Span(use.String)
+		f.add(start+1, end-1, use.Times, use.Cost)
+	}
+	f.choose(len(uses))
+	for _, r := range f.opened {
+		if ph := &f.phrases[r]; ph.named {
+			texts = append(texts, f.text(r))
+			gain += costs.EntryGain(cost(ph.spelled), int(ph.uses+ph.dependents))
+		}
+	}
+	return texts, gain
 }

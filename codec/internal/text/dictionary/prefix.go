@@ -50,16 +50,17 @@ type forest struct {
 	// opened lists the phrases nearly in order, which makes sorting the entries cheap.
 	opened []ref
 	// detaching says that opaque IDs are written as handles.
-	detaching bool
+	detaching  bool
+	prefixCost func([]byte) cost
 }
 
 // reset makes room for so many strings and their prefixes.
-func (f *forest) reset(view []byte, strings int, detaching bool) {
+func (f *forest) reset(view []byte, strings int, prefixCost func([]byte) cost, detaching bool) {
 	if cap(f.phrases) <= strings {
 		f.phrases = make([]phrase, 0, strings*3/2+1)
 		f.opened = make([]ref, 0, strings*3/2)
 	}
-	f.view, f.detaching = view, detaching
+	f.view, f.prefixCost, f.detaching = view, prefixCost, detaching
 	f.phrases, f.opened = append(f.phrases[:0], phrase{}), f.opened[:0]
 }
 
@@ -70,16 +71,15 @@ func (f *forest) add(start, end, uses uint32, spelled cost) ref {
 	return ref(len(f.phrases) - 1)
 }
 
-func (f *forest) prefixCost(text []byte) cost {
-	if f.detaching {
-		return costs.Detached(text)
-	}
-	return costs.Text(text)
-}
-
 // choose sets named and base for the phrases, which are distinct, and for the prefixes that it adds.
-func (f *forest) choose() {
-	for root := f.link(f.sorted(f.view, f.phrases)); root != 0; root = f.phrases[root].sibling {
+// Only so many of the first phrases may be cut, or start another.
+func (f *forest) choose(cuttable int) {
+	for r := cuttable + 1; r < len(f.phrases); r++ {
+		ph := &f.phrases[r]
+		ph.named = costs.EntryGain(cost(ph.spelled), int(ph.uses)) > 0
+		f.opened = append(f.opened, ref(r))
+	}
+	for root := f.link(f.sorted(f.view, f.phrases[:cuttable+1])); root != 0; root = f.phrases[root].sibling {
 		if ph := &f.phrases[root]; ph.firstChild == 0 {
 			ph.named = costs.EntryGain(cost(ph.spelled), int(ph.uses)) > 0
 			continue

@@ -23,6 +23,15 @@ const (
 	RawStrings
 	Handles
 	DetachedIDs
+	// These need version 2.
+	InnerLabels
+	FencedStrings
+	Appendix
+	// These need a seal.
+	Rows
+	Spreads
+	Drops
+	FirstResult
 	// ClauseCount is the number of clauses.
 	ClauseCount
 )
@@ -42,15 +51,22 @@ func (s *Clauses) Add(c Clause) { *s |= 1 << c }
 // Remove takes c out of the set.
 func (s *Clauses) Remove(c Clause) { *s &^= 1 << c }
 
+// NeedsVersion2 reports whether the set has a clause that version 1 lacks.
+func (s Clauses) NeedsVersion2() bool { return s>>InnerLabels != 0 }
+
 // legend holds the opening, then the text of each clause.
-var legend = strings.Split(schemas.Legend(), "\n")
+var legend = strings.Split(schemas.Legend()+"\n"+schemas.ConversationLegend(), "\n")
 
 // Wording returns the sentence of the legend that explains c.
 func (c Clause) Wording() string { return legend[c+1] }
 
-// AppendLegend appends the line that explains a set of clauses.
+// AppendLegend appends the line that explains a set of clauses after a header.
 func AppendLegend(out []byte, used Clauses) []byte {
-	out = append(out, legend[0]...)
+	return AppendClauses(append(out, legend[0]...), used)
+}
+
+// AppendClauses appends a set of clauses, each after a space, and a line end.
+func AppendClauses(out []byte, used Clauses) []byte {
 	for c := range ClauseCount {
 		if used.Has(c) {
 			out = append(append(out, ' '), c.Wording()...)

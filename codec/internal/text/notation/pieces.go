@@ -2,6 +2,7 @@ package notation
 
 import (
 	"bytes"
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 
@@ -32,6 +33,26 @@ var byteNeeds = func() (needs [256]uint8) {
 
 // NeedsOf tells which of quotes and a closer look the bytes of text call for.
 func NeedsOf(text []byte) (needs uint8) {
+	const ones, step = 0x0101010101010101, 32
+	for ; len(text) >= step; text = text[step:] {
+		if needs&needsQuotes == 0 {
+			needs |= needsOfEach(text[:step])
+			continue
+		}
+		// Only bytes from 0x7f on can still add anything.
+		var high uint64
+		for at := 0; at < step; at += 8 {
+			word := binary.LittleEndian.Uint64(text[at:])
+			high |= word | (word + ones)
+		}
+		if high&(0x80*ones) != 0 {
+			return needsQuotes | needsLook
+		}
+	}
+	return needs | needsOfEach(text)
+}
+
+func needsOfEach(text []byte) (needs uint8) {
 	for ; len(text) >= 4; text = text[4:] {
 		needs |= byteNeeds[text[0]] | byteNeeds[text[1]] | byteNeeds[text[2]] | byteNeeds[text[3]]
 	}
@@ -109,10 +130,17 @@ func AppendQuoted(out, text []byte, needs uint8) []byte {
 	return append(append(out, text...), '"')
 }
 
-// RawSavings returns how many escapes a raw piece would spare, or 0 if the text
-// cannot be one. Lines that end in whitespace stay quoted: editors strip them.
-func RawSavings(text []byte, needs uint8) (escapes int) {
-	for rest := text; ; escapes++ {
+// Raw tells what a raw piece would do for a text.
+type Raw struct {
+	// Escapes counts those that it would spare, and is 0 if the text cannot be raw.
+	Escapes, LineEnds int
+	// NeedsFence says that three quotes cannot enclose the text.
+	NeedsFence bool
+}
+
+// RawOf weighs a text as a raw piece. Lines that end in whitespace stay quoted: editors strip them.
+func RawOf(text []byte, needs uint8) (raw Raw) {
+	for rest := text; ; raw.Escapes++ {
 		at := bytes.IndexByte(rest, '\\')
 		if at < 0 {
 			break
@@ -120,34 +148,63 @@ func RawSavings(text []byte, needs uint8) (escapes int) {
 		switch before := text[:len(text)-len(rest)+at]; rest[at+1] {
 		case '"':
 			if len(before) == 0 || len(rest) == at+2 || bytes.HasPrefix(rest[at+2:], []byte(`\"\"`)) {
-				return 0
+				raw.NeedsFence = true
 			}
 		case 'n':
 			if bytes.HasSuffix(before, []byte(" ")) || bytes.HasSuffix(before, []byte(`\t`)) {
-				return 0
+				return Raw{}
 			}
+			raw.LineEnds++
 		case 't', '\\':
 		default:
-			return 0
+			return Raw{}
 		}
 		rest = rest[at+2:]
 	}
-	if escapes > 0 && needs&needsLook != 0 && bytes.ContainsFunc(text, isHidden) {
-		return 0
+	if raw.Escapes > 0 && needs&needsLook != 0 && bytes.ContainsFunc(text, isHidden) {
+		return Raw{}
 	}
-	return escapes
+	return raw
 }
 
-// AppendRaw appends text as a raw piece.
-func AppendRaw(out, text []byte) []byte {
-	out = append(out, `"""`...)
+// RawQuotes is the usual fence of a raw piece.
+const RawQuotes = `"""`
+
+// FenceFor returns $$, or else the first of $1$, $2$ and so on that can enclose a text. It gives up after a few.
+func FenceFor(text []byte) (fence string, ok bool) {
+	for _, digit := range [...]string{"", "1", "2", "3", "4", "5", "6", "7", "8", "9"} {
+		fence = "$" + digit + "$"
+		if !bytes.Contains(text, []byte(fence)) && !bytes.HasSuffix(text, []byte(fence[:len(fence)-1])) {
+			return fence, true
+		}
+	}
+	return "", false
+}
+
+// AppendRaw appends text as a raw piece between two fences.
+func AppendRaw(out, text []byte, fence string) []byte {
+	out = append(out, fence...)
 	for {
 		at := bytes.IndexByte(text, '\\')
 		if at < 0 {
-			return append(append(out, text...), `"""`...)
+			return append(append(out, text...), fence...)
 		}
 		r, end := lex.Escape(text, at)
 		out, text = append(append(out, text[:at]...), byte(r)), text[end:]
+	}
+}
+
+// HasLines reports whether a text has several lines. Such a text is never cut or built from others.
+func HasLines(text []byte) bool {
+	for {
+		at := bytes.IndexByte(text, '\\')
+		if at < 0 {
+			return false
+		}
+		if text[at+1] == 'n' {
+			return true
+		}
+		text = text[at+2:]
 	}
 }
 
@@ -167,16 +224,3 @@ func AppendHandleFrom(first byte, out []byte, index uint32) []byte {
 
 // IsWordByte reports whether a byte is part of a letter or a digit.
 func IsWordByte(c byte) bool { return lex.IsLetter(c) || lex.IsDigit(c) || c >= 0x80 }
-
-// IsName reports whether a word can name a shape.
-func IsName(name string) bool {
-	for i := range len(name) {
-		if c := name[i]; !lex.IsLetter(c) && c != '_' && (i == 0 || !lex.IsDigit(c)) {
-			return false
-		}
-	}
-	return name != "" && len(name) <= LongestName && name != "true" && name != "false" && name != "null"
-}
-
-// LongestName is the size of the longest name of a shape.
-const LongestName = 40

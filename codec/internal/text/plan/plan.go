@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/pith/pith/codec/internal/text/notation"
 	"github.com/pith/pith/codec/internal/tree"
 )
 
@@ -68,6 +69,8 @@ type Field struct {
 	Kind Kind
 	// Label is how a row names the field.
 	Label string
+	// IsInner says that the field lies in a group.
+	IsInner bool
 	// AlwaysLabelled says that rows name the field even though it is positional.
 	AlwaysLabelled bool
 	// Slot is one more than the field's place among the shape's origins, if it is one.
@@ -132,7 +135,8 @@ func (d *Derivation) Gives(t *tree.Tree, from, value tree.ID) bool {
 	}
 	content, end := t.Content(value), len(d.Before)+len(middle)
 	return len(content) == end+len(d.After) && bytes.Equal(content[len(d.Before):end], middle) &&
-		bytes.Equal(content[:len(d.Before)], d.Before) && bytes.Equal(content[end:], d.After)
+		bytes.Equal(content[:len(d.Before)], d.Before) && bytes.Equal(content[end:], d.After) &&
+		!notation.HasLines(content)
 }
 
 // Fits reports whether a value is an object that a group with these keys can spell.

@@ -1,6 +1,7 @@
 package shapes
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/pith/pith/codec/internal/text/costs"
@@ -133,8 +134,8 @@ func (v *survey) chooseField(c column, weight int, label cost) fieldChoice {
 	if optional := costs.Token + c.present*label; optional < best.cost {
 		best = fieldChoice{defaulted, tree.None, optional}
 	}
-	// A default that fails half of the time would mislead, whatever it saves.
-	if 2*c.topWeight > weight {
+	// A default that often fails hides data in the declaration, whatever it saves.
+	if 3*c.topWeight > 2*weight {
 		overrides := (c.present-c.topWeight)*label + absent*(label+costs.Absent)
 		if with := costs.Equals + (1-c.topWeight)*v.costs.Use(c.top) + overrides; with < best.cost {
 			best = fieldChoice{defaulted, c.top, with}
@@ -163,6 +164,9 @@ func (v *survey) unite(a, b []tree.ID) []tree.ID {
 	if plan.IsSubsequence(b, a) {
 		return a
 	}
+	if len(a) > 0 && v.holdsData(b) {
+		return nil
+	}
 	v.setMark(a, true)
 	defer v.setMark(a, false)
 	out, pending := v.ids.take(len(a) + len(b))[:0], 0
@@ -178,6 +182,18 @@ func (v *survey) unite(a, b []tree.ID) []tree.ID {
 		a, pending = a[at+1:], i+1
 	}
 	return append(append(out, a...), b[pending:]...)
+}
+
+// holdsData reports whether keys look like data, such as the names of packages. As optional
+// fields they would hide in a declaration.
+func (v *survey) holdsData(keys []tree.ID) bool {
+	unlikeFields := 0
+	for _, key := range keys {
+		if text := v.tree.Content(key); bytes.IndexByte(text, '-') >= 0 || bytes.IndexByte(text, '/') >= 0 {
+			unlikeFields++
+		}
+	}
+	return 3*unlikeFields > len(keys)
 }
 
 func (v *survey) setMark(keys []tree.ID, on bool) {

@@ -14,13 +14,12 @@ import (
 	"github.com/pith/pith/codec/internal/tree"
 )
 
-// Neutral names say nothing, so they cannot mislead.
-var neutralNames = []string{"item", "record", "entry", "object", "element", "row", "part", "unit", "piece", "member", "datum", "thing"}
-
 // namer hands out names that differ in more than case.
 type namer struct {
 	*survey
 	taken map[string]bool
+	// isTaken, if not nil, knows the names of earlier texts.
+	isTaken func(string) bool
 	// kindWords counts the kinds that hold each word, and owner gives the kind that is just that word.
 	kindWords map[string]int
 	owner     map[string]string
@@ -29,13 +28,13 @@ type namer struct {
 // nameShapes names each shape after its kind or the key that holds it. The most
 // used choose first, since they gain most from a short name. Objects with kind=Pod
 // give Pod, and those in a list under "containers" give container.
-func nameShapes(v *survey) {
+func nameShapes(v *survey, isTaken func(string) bool) {
 	live := slices.Collect(v.liveShapes())
 	if len(live) == 0 {
 		return
 	}
 	slices.SortStableFunc(live, func(a, b *shape) int { return cmp.Compare(b.uses, a.uses) })
-	n := namer{survey: v, taken: map[string]bool{}, kindWords: map[string]int{}, owner: map[string]string{}}
+	n := namer{survey: v, isTaken: isTaken, taken: map[string]bool{}, kindWords: map[string]int{}, owner: map[string]string{}}
 	n.findHolders()
 	for _, s := range live {
 		s.kind = n.kindOf(s)
@@ -46,8 +45,8 @@ func nameShapes(v *survey) {
 			}
 		}
 	}
-	for i, s := range live {
-		for name := range n.candidateNames(s, i) {
+	for _, s := range live {
+		for name := range n.candidateNames(s) {
 			if n.claim(name, s.kind) {
 				s.name = name
 				break
@@ -62,49 +61,53 @@ func (n *namer) claim(name, kind string) bool {
 	if owner := n.owner[lower]; n.taken[lower] || !notation.IsName(name) || owner != "" && owner != kind {
 		return false
 	}
+	if n.isTaken != nil && n.isTaken(name) {
+		return false
+	}
 	n.taken[lower] = true
 	return true
 }
 
-// candidateNames yields names for a shape without end, the best first.
-func (n *namer) candidateNames(s *shape, number int) iter.Seq[string] {
+// candidateNames yields names for a shape without end, the best first. Each says what the objects
+// are or, failing that, what they start with: a word picked for being short would mislead.
+func (n *namer) candidateNames(s *shape) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		base := s.kind
-		if base == "" {
-			base = s.cluster.holder.name(n.tree)
-		}
+		base := cmp.Or(s.kind, s.cluster.holder.name(n.tree))
 		parts := slices.Collect(words(base))
 		if (s.uses < 2*costs.FewestShapeUses || len(parts) == 1) && !yield(base) {
 			return
 		}
-		// One word is one costs.Token. It must be the last, or one that no other kind has.
+		// One word is one token. Of a key it must be the last, and of a kind one that no other kind has.
 		for i, word := range slices.Backward(parts) {
-			if len(word) > 2 && (n.kindWords[word] <= 1 || i == len(parts)-1 && s.kind == "") && !yield(word) {
+			isTelling := s.kind != "" && n.kindWords[word] <= 1 || s.kind == "" && i == len(parts)-1
+			if len(word) > 2 && isTelling && !yield(word) {
 				return
 			}
 		}
 		if !yield(base) || len(parts) > 1 && !yield(strings.Join(parts[len(parts)-2:], "_")) {
 			return
 		}
-		for _, name := range neutralNames {
-			if (s.kind == "" || s.uses > 16*costs.FewestShapeUses) && !yield(name) {
+		if !notation.IsName(base) || len(base) > notation.LongestName/2 {
+			if base = "item"; !yield(base) || !yield(n.leadingKeys(s)) {
 				return
 			}
 		}
-		if !notation.IsName(base) || len(base) > notation.LongestName/2 {
-			base = neutralNames[0]
-		}
-		for i := len(s.fields) - 1; i >= max(0, len(s.fields)-8); i-- {
-			for word := range words(string(n.tree.Content(s.fields[i].key))) {
-				if s.fields[i].kind != omitted && !yield(base+"_"+word) {
-					return
-				}
-			}
-		}
-		for yield(base + strconv.Itoa(number)) {
-			number++
+		// Large numbers come soon, so that very many namesakes do not take quadratic time.
+		for number := 2; yield(base + strconv.Itoa(number)); {
+			number += 1 + number/16*len(n.taken)
 		}
 	}
+}
+
+// leadingKeys joins the last words of a shape's first two keys, as in name_value.
+func (n *namer) leadingKeys(s *shape) string {
+	var last []string
+	for _, f := range s.fields[:min(len(s.fields), 2)] {
+		if parts := slices.Collect(words(string(n.tree.Content(f.key)))); f.kind != omitted && len(parts) > 0 {
+			last = append(last, parts[len(parts)-1])
+		}
+	}
+	return strings.Join(last, "_")
 }
 
 // kindOf returns the default that tells what a shape's objects are, or "".
@@ -125,7 +128,7 @@ func (n *namer) kindOf(s *shape) string {
 		case "label", "tag", "event", "action", "Action", "op", "method", "role":
 			rank = 1
 		}
-		if rank > 0 && f.key == s.cluster.kindKey {
+		if f.key == s.cluster.kindKey {
 			rank = 4
 		}
 		if rank > bestRank {
@@ -159,7 +162,7 @@ func (h *holder) name(t *tree.Tree) string {
 	case h.total == 0 || 4*h.lead < 3*h.total:
 		return ""
 	case h.inList:
-		return singular(string(t.Content(h.key)))
+		return notation.Singular(string(t.Content(h.key)))
 	}
 	return string(t.Content(h.key))
 }
@@ -184,15 +187,6 @@ func (n *namer) findHolders() {
 			}
 		}
 	}
-}
-
-func singular(plural string) string {
-	for _, ending := range [...][2]string{{"children", "child"}, {"ies", "y"}, {"sses", "ss"}, {"ss", "ss"}, {"us", "us"}, {"s", ""}} {
-		if stem, ok := strings.CutSuffix(plural, ending[0]); ok {
-			return stem + ending[1]
-		}
-	}
-	return plural
 }
 
 // words yields the words of an identifier in lower case.

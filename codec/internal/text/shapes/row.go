@@ -70,6 +70,7 @@ const longestUnlabelledRun = 6
 // finishShapes takes out of the declarations whatever no row needs, which a
 // reader would refuse. The values that the text spells stay the same.
 func (k *counter) finishShapes() {
+	k.exposeContraryFlags()
 	for s := range k.liveShapes() {
 		run := 0
 		walk(s.fields, func(f *field) {
@@ -88,4 +89,36 @@ func (k *counter) finishShapes() {
 			}
 		})
 	}
+}
+
+// exposeContraryFlags finds keys whose default is true in one shape and false in another, which
+// a reader would mix up. The shapes with the rarer value then state it in each row.
+func (k *counter) exposeContraryFlags() {
+	eachFlag := func(visit func(s *shape, f *field, isTrue bool)) {
+		for s := range k.liveShapes() {
+			walk(s.fields, func(f *field) {
+				if f.kind == defaulted && f.supplied && f.value != tree.None && k.tree.Kind(f.value) == tree.Literal {
+					if first := k.tree.JSON(f.value)[0]; first != 'n' {
+						visit(s, f, first == 't')
+					}
+				}
+			})
+		}
+	}
+	type tally struct{ asTrue, asFalse int }
+	uses := map[tree.ID]tally{}
+	eachFlag(func(s *shape, f *field, isTrue bool) {
+		t := uses[f.key]
+		if isTrue {
+			t.asTrue += s.uses
+		} else {
+			t.asFalse += s.uses
+		}
+		uses[f.key] = t
+	})
+	eachFlag(func(_ *shape, f *field, isTrue bool) {
+		if t := uses[f.key]; isTrue != (t.asTrue > t.asFalse) {
+			f.kind, f.labelled = positional, true
+		}
+	})
 }

@@ -106,10 +106,10 @@ func (c *Chooser) Uses(id tree.ID) uint32 { return c.survey.nodes[id].uses }
 func (c *Chooser) IsEntry(id tree.ID) bool { return c.survey.nodes[id].marks&isEntry != 0 }
 
 // Finish names the shapes that were last settled, and puts them into a plan.
-func (c *Chooser) Finish(p *plan.Plan) {
+func (c *Chooser) Finish(p *plan.Plan, isTaken func(string) bool) {
 	v := &c.survey
 	c.counter.finishShapes()
-	nameShapes(v)
+	nameShapes(v, isTaken)
 	for s := range v.liveShapes() {
 		planned := plan.Shape{Name: s.name}
 		planned.Fields = planFields(p, &planned, s.fields)
@@ -139,6 +139,9 @@ func planFields(p *plan.Plan, s *plan.Shape, fields []field) []plan.Field {
 		case group:
 			f.planned.Keys = slices.Clone(f.keys)
 			f.planned.Fields = planFields(p, s, f.fields)
+			for i := range f.planned.Fields {
+				f.planned.Fields[i].IsInner = true
+			}
 		case derived:
 			origin := f.from.planned
 			if origin.Slot == 0 {
