@@ -43,8 +43,10 @@ type ToolResult struct {
 // Chat Completions or Responses, one of Anthropic's Messages, or a bare list of messages. No other byte of it changes.
 //
 // Results that it has written before are read back first, so its own output passes unchanged, also with new messages after it.
+// They keep their binding unless opts has one.
 func EncodeMessages(request []byte, opts MessagesOptions) (Messages, error) {
-	conversation, err := NewConversation(ConversationOptions{Binding: opts.Binding, Limits: opts.Limits, NoLegend: opts.NoLegend})
+	writing := ConversationOptions{Binding: opts.Binding, Limits: opts.Limits, NoLegend: opts.NoLegend}
+	conversation, err := NewConversation(writing)
 	if err != nil {
 		return Messages{}, err
 	}
@@ -64,6 +66,12 @@ func EncodeMessages(request []byte, opts MessagesOptions) (Messages, error) {
 				plain, hasRead = read, true
 			} else {
 				result.Foreign = err
+			}
+		}
+		if bound := earlier.Binding(); !hasWritten && writing.Binding == (schemas.Binding{}) && bound != writing.Binding {
+			writing.Binding = bound
+			if conversation, err = NewConversation(writing); err != nil {
+				return nil, err
 			}
 		}
 		result.Shown, err = conversation.Add(plain)
@@ -116,13 +124,21 @@ func rewriteResults(request []byte, opts MessagesOptions, rewrite func(*ToolResu
 		return Messages{}, err
 	}
 	var failure error
+	var judged modelrequest.Call
 	m.Request, err = modelrequest.Rewrite(bytes.TrimPrefix(request, []byte("\ufeff")), func(call modelrequest.Call, text []byte) []byte {
 		if failure != nil {
 			return text
 		}
 		result := ToolResult{CallID: call.ID, Tool: call.Tool, Shown: Shown{Text: text, Plain: text}}
-		_, isOverruled := rule.Overrules(call.Tool)
-		result.IsVerbatim = rule.Verbatim(call.Tool, call.Arguments) || !isOverruled && (call.IsFromProgram || call.IsElsewhere)
+		// The texts of one result come in a row, and its call's arguments may be long.
+		if len(m.Results) > 0 && call.ID == judged.ID && call.Tool == judged.Tool && bytes.Equal(call.Arguments, judged.Arguments) {
+			result.IsVerbatim = m.Results[len(m.Results)-1].IsVerbatim
+		} else {
+			_, isOverruled := rule.Overrules(call.Tool)
+			result.IsVerbatim = rule.Judge(call.Tool, call.Arguments) != toolresult.Free ||
+				!isOverruled && (call.IsFromProgram || call.IsElsewhere)
+		}
+		judged = call
 		rewritten, err := rewrite(&result)
 		if err != nil {
 			failure = fmt.Errorf("result %d, of the call %.80q: %w", len(m.Results)+1, call.ID, err)

@@ -65,7 +65,7 @@ func TestLinesAreShortEnoughForGrep(t *testing.T) {
 }
 
 func TestAStringOfSeveralLinesIsShownWhole(t *testing.T) {
-	for _, start := range []string{"import os, sys, json\n\ndef f():\n", "import os, sys\n\"\"\"Doc.\"\"\"\n", "\"a $$ b\"\nand more\n"} {
+	for _, start := range []string{"import os, sys, json\n\ndef f():\n", "import os, sys\n\"\"\"Doc.\"\"\"\n", "\"a $$ b\"\nand more\n", "def f():\n", "a \n \n"} {
 		passage := func(i int) string { return fmt.Sprintf("%s    return name%d", start, i) }
 		view := "[" + listOf(30, func(i int) string {
 			quoted, _ := json.Marshal(passage(i))

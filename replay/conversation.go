@@ -12,8 +12,9 @@ import (
 // Conversation replays the sealed texts of one conversation, in their order. It
 // is not safe for concurrent use. Its views together have the limits of one.
 type Conversation struct {
-	texts *text.Conversation
-	opts  Options
+	texts   *text.Conversation
+	opts    Options
+	binding schemas.Binding
 }
 
 // NewConversation returns a conversation before its first text. The limits and
@@ -21,6 +22,9 @@ type Conversation struct {
 func NewConversation(opts Options) *Conversation {
 	return &Conversation{texts: text.NewConversation(opts.Limits.Effective()), opts: opts}
 }
+
+// Binding returns what the texts read so far are bound to.
+func (c *Conversation) Binding() schemas.Binding { return c.binding }
 
 // FindSeal returns where the first seal in data starts, or -1.
 func FindSeal(data []byte) int { return text.FindSeal(data) }
@@ -30,7 +34,7 @@ func FindSeal(data []byte) int { return text.FindSeal(data) }
 // Positions in an error count from the start of result, and after one the conversation is as it was before.
 func (c *Conversation) Read(result []byte, digests ...schemas.Digest) ([]byte, error) {
 	before := c.texts.Mark()
-	plain := []byte{}
+	plain, binding := []byte{}, c.binding
 	for rest, count := result, 0; ; count++ {
 		start := FindSeal(rest)
 		if len(digests) > 0 && start < 0 != (count == len(digests)) {
@@ -38,6 +42,7 @@ func (c *Conversation) Read(result []byte, digests ...schemas.Digest) ([]byte, e
 			return nil, schemas.Errorf(schemas.CodeWrongDigest, "the result does not have the %d sealed texts that were expected", len(digests))
 		}
 		if start < 0 {
+			c.binding = binding
 			return append(plain, rest...), nil
 		}
 		var expected []byte
@@ -52,7 +57,7 @@ func (c *Conversation) Read(result []byte, digests ...schemas.Digest) ([]byte, e
 			c.texts.Rewind(before)
 			return nil, text.Shift(err, result, len(result)-len(rest)+start)
 		}
-		if !read.IsQuote {
+		if binding = read.Header.Binding; !read.IsQuote {
 			read.View = bytes.TrimSuffix(read.View, []byte("\n"))
 		}
 		plain = append(append(plain, rest[:start]...), read.View...)

@@ -76,7 +76,9 @@ func New(documents []Document, seed uint64, count int) (Quiz, error) {
 	}
 	for start, end := 0, 1; end <= len(documents); end++ {
 		if end == len(documents) || documents[end].turn <= 1 {
-			surveys[start].askWhich(documents, start, end)
+			if end-start > 1 {
+				surveys[start].askWhich(documents, start, end)
+			}
 			start = end
 		}
 	}

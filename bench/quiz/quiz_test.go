@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/pith/pith/replay"
 	"github.com/pith/pith/internal/corpus"
+	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
@@ -122,6 +122,44 @@ func follow(t *testing.T, at any, path string) (any, string) {
 	return at, ""
 }
 
+var (
+	filterSyntax  = regexp.MustCompile(`^What is (` + keyPattern + `) of each element of doc(\d+)(.*) that has ` + testPattern + `\? Give an array`)
+	reverseSyntax = regexp.MustCompile(`^Which of doc(\d+) to doc(\d+) have ` + testPattern + `\? Give an array`)
+)
+
+// answerList answers a question that asks for an array, and returns nil for any other.
+func answerList(t *testing.T, roots []any, question string) (list []any) {
+	number := func(digits string) int { n, _ := strconv.Atoi(digits); return n }
+	if parts := filterSyntax.FindStringSubmatch(question); parts != nil {
+		array, _ := follow(t, roots[number(parts[2])-1], parts[3])
+		for _, element := range matching(t, array, parts[4], parts[5]) {
+			member, _ := follow(t, element, parts[1])
+			list = append(list, member)
+		}
+	}
+	if parts := reverseSyntax.FindStringSubmatch(question); parts != nil {
+		for n := number(parts[1]); n <= number(parts[2]); n++ {
+			if matching(t, roots[n-1:n], parts[3], parts[4]) != nil {
+				list = append(list, float64(n))
+			}
+		}
+	}
+	return list
+}
+
+func TestKeyAgreesWithAConversation(t *testing.T) {
+	views := []string{`{"id":1,"state":"paid"}`, `{"id":2,"state":"held"}`, `{"id":3,"state":"paid"}`}
+	documents, err := LoadConversation([][]byte{[]byte(views[0]), []byte("no JSON"), []byte(views[1]), []byte(views[2])}, schemas.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	made, _ := New(documents, 1, 30)
+	checkKey(t, made.Key, views...)
+	if !strings.Contains(string(made.Key.File()), `"[1,3]"`) {
+		t.Errorf("no question is about the paid orders: %s", made.Key.File())
+	}
+}
+
 func checkKey(t *testing.T, key Key, views ...string) {
 	t.Helper()
 	var roots []any
@@ -131,10 +169,16 @@ func checkKey(t *testing.T, key Key, views ...string) {
 	seen := map[string]bool{}
 	for _, q := range key.Questions {
 		parts := questionSyntax.FindStringSubmatch(q.Text)
-		if parts == nil || seen[q.Text] {
+		list := answerList(t, roots, q.Text)
+		if parts == nil && list == nil || seen[q.Text] {
 			t.Fatalf("unreadable or repeated: %s", q.Text)
 		}
-		seen[q.Text] = true
+		if seen[q.Text] = true; list != nil {
+			if !reflect.DeepEqual(any(list), decode(t, q.Answer)) {
+				t.Errorf("%s is %v, the key says %s", q.Text, list, q.Answer)
+			}
+			continue
+		}
 		number, _ := strconv.Atoi(parts[2])
 		got, missing := follow(t, roots[number-1], parts[3])
 		if missing != "" || q.Answer == "absent" {
@@ -167,7 +211,7 @@ func TestKeyAgreesWithTheJSON(t *testing.T) {
 		checkKey(t, key, views...)
 		file := string(key.File())
 		for _, questionType := range types {
-			if !strings.Contains(file, `"type": "`+questionType+`"`) {
+			if questionType != typeReverse && !strings.Contains(file, `"type": "`+questionType+`"`) {
 				t.Errorf("no question of type %s", questionType)
 			}
 		}

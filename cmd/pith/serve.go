@@ -101,10 +101,7 @@ func (f *serveFlags) serve(command *cobra.Command) error {
 		if opts.Token, ownTokenFile, err = ownToken(strconv.Itoa(socket.Port())); err != nil {
 			return fmt.Errorf("cannot keep a token for the sources; give --token-file or --no-token: %w", err)
 		}
-		// Nobody will look for the token of a port that was picked at random.
-		if strings.HasSuffix(f.address, ":0") {
-			defer os.Remove(ownTokenFile)
-		}
+		defer os.Remove(ownTokenFile)
 	}
 	handler, err := server.New(opts)
 	if err != nil {

@@ -243,6 +243,16 @@ func TestServeGuardsSourcesWithItsOwnToken(t *testing.T) {
 	}
 }
 
+func TestATokenDoesNotOutliveItsServer(t *testing.T) {
+	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	first, _, _ := ownToken("7484")
+	if second, _, err := ownToken("7484"); err != nil || second == first || findOwnToken("7484") != second {
+		t.Errorf("the second run has the token %q after %q: %v", second, first, err)
+	}
+}
+
 func TestSilentConnectionsLockNobodyOut(t *testing.T) {
 	for _, opening := range []string{"", "POST /v1/encode HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n["} {
 		s := startServe(t, t.TempDir(), "ulimit -n 128")

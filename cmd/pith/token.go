@@ -87,7 +87,6 @@ func parseToken(origin, text string) (string, error) {
 }
 
 // ownTokenPath names the file for the token of the user's own server on a loopback port.
-// Each port has its own, so that a token never goes to another user's server.
 func ownTokenPath(port string) (string, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
@@ -110,13 +109,11 @@ func findOwnToken(port string) string {
 	return token
 }
 
-// ownToken returns the token of a port, and makes it if need be. It lasts, so that clients survive a restart.
+// ownToken makes a token for one run of a server. One that lasted could be
+// caught by whoever takes the port between two runs.
 func ownToken(port string) (token, path string, err error) {
 	if path, err = ownTokenPath(port); err != nil {
 		return "", "", err
-	}
-	if token = findOwnToken(port); token != "" {
-		return token, path, nil
 	}
 	token = rand.Text()
 	_ = os.Remove(path) // a new file would take its mode

@@ -15,11 +15,21 @@ var extensions = strings.Fields(`
 	js mjs cjs jsx ts mts cts tsx vue svelte py pyi rb php go mod rs java kt kts scala gradle swift c h cc cpp hpp cs
 	dart lua ex exs sh bash zsh ps1 bat sql proto graphql`)
 
+const printer = `(^|[;&(]|-l?c)[ \t'"]*(sudo +)?(cat|bat|head|tail|less|get-content)( +-\S+( +\d+)?)* +['"]?`
+
 var (
 	addressPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(https?|wss?)://[^\s"'<>|;]+`) })
 	// filePattern finds a file: URI, or a command that prints the file that follows it.
 	filePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)\bfile:/|(^|[;&(]|-l?c)[ \t'"]*(sudo +)?(cat|bat|head|tail|less|get-content)( +-\S+( +\d+)?)* +['"]?[\w$]*[/\\~.]`)
+		return regexp.MustCompile(`(?im)\bfile:/|` + printer + `[\w$]*[/\\~.]`)
+	})
+	// In a command, any word after a printer is a file, and git prints files and their changes.
+	commandPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?im)` + printer + `[\w$]|\bgit( +-C +\S+)? +(show|diff|cat-file)\b`)
+	})
+	// localPattern finds a path that starts in a file system, and not at the root of an API.
+	localPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(~|\.\.?|[A-Za-z]:|/(etc|home|root|Users|usr|var|tmp|opt|srv|mnt|workspace))[/\\]`)
 	})
 )
 
@@ -31,7 +41,8 @@ func namesFile(argument string) bool {
 	}
 	argument = addressPattern().ReplaceAllString(argument, "")
 	isSeparator := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;|&<>(),=:#?[]{}", r) }
-	return slices.ContainsFunc(strings.FieldsFunc(argument, isSeparator), isFileName) || filePattern().MatchString(argument)
+	return slices.ContainsFunc(strings.FieldsFunc(argument, isSeparator), isFileName) ||
+		filePattern().MatchString(argument) || localPattern().MatchString(argument)
 }
 
 func isFileName(word string) bool {

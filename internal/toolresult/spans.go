@@ -3,6 +3,7 @@ package toolresult
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -39,19 +40,26 @@ const LeastEmbedded = 64
 // the text, but for the whitespace around a text that is all JSON.
 //
 // JSON counts where it stands on its own: after a sentence, in a fence or in tags.
-// In `rows = [{"id": 1}];` it is a part of code, and in a broken array a part of
-// that array, so both stay words. Values with only whitespace between them, as in
+// In `rows = [{"id": 1}];` or a diff it is a part of code, and in a broken array a part of
+// that array, so these stay words. Values with only whitespace between them, as in
 // JSON Lines, make one segment.
 func Split(text []byte) []Segment {
+	if bytes.HasPrefix(text, []byte("@@ -")) || bytes.Contains(text, []byte("\n@@ -")) {
+		return []Segment{{Text: text}}
+	}
 	var segments []Segment
-	wordsStart := 0
+	wordsStart, lineStart, scanned := 0, 0, 0
+	firstWord := len(text) - len(bytes.TrimLeft(text, blank))
 	for at := 0; ; {
 		next := bytes.IndexAny(text[at:], "{[")
 		if next < 0 {
 			break
 		}
 		start := at + next
-		if !mayPrecede(text[:start]) {
+		if end := bytes.LastIndexByte(text[scanned:start], '\n'); end >= 0 {
+			lineStart = scanned + end + 1
+		}
+		if scanned = start; !mayPrecede(text[:start]) || startsCode(text[lineStart:start]) {
 			at = start + 1
 			continue
 		}
@@ -62,7 +70,7 @@ func Split(text []byte) []Segment {
 			continue
 		}
 		found := Segment{Text: text[start:end], Values: values}
-		if isBlank(text[:start]) && isBlank(text[end:]) {
+		if start == firstWord && len(bytes.TrimLeft(text[end:], blank)) == 0 {
 			return []Segment{found}
 		}
 		if length < LeastEmbedded || !mayFollow(text[end:]) || !bytes.Contains(found.Text, []byte(`":`)) {
@@ -86,9 +94,10 @@ func IsEnclosed(text []byte) bool {
 	return len(text) > 1 && (text[0] == '{' || text[0] == '[') && text[len(text)-1] == text[0]+2
 }
 
-const byteOrderMark = "\ufeff"
-
-func isBlank(text []byte) bool { return len(bytes.TrimLeft(text, splice.Space+byteOrderMark)) == 0 }
+const (
+	byteOrderMark = "\ufeff"
+	blank         = splice.Space + byteOrderMark
+)
 
 // readValues measures the objects and arrays that text starts with. It also tells
 // how far it read: looking for JSON in that stretch again would take quadratic time.
@@ -117,6 +126,23 @@ func mayPrecede(before []byte) bool {
 		return false
 	}
 	return len(words) < len(before) || strings.IndexByte(":>`", last) >= 0
+}
+
+// keywords may stand before a value in code, and hardly do in a sentence.
+var keywords = strings.Fields("return yield await throw raise default else in or and not assert print puts echo")
+
+// startsCode judges the start of a line: words that are indented, or that end with a keyword.
+func startsCode(line []byte) bool {
+	words := bytes.TrimRight(line, splice.Space)
+	if len(words) == 0 || words[len(words)-1] == '>' {
+		return false
+	}
+	if words[0] == ' ' || words[0] == '\t' {
+		return true
+	}
+	const longestKeyword = 8
+	tail := words[max(0, len(words)-longestKeyword):]
+	return slices.Contains(keywords, string(tail[bytes.LastIndexAny(tail, " \t:")+1:]))
 }
 
 func mayFollow(after []byte) bool {

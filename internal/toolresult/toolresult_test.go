@@ -15,13 +15,14 @@ func TestArgumentsThatNameAFile(t *testing.T) {
 		`{"command":["git","show","HEAD:tsconfig.JSON"]}`: true, `{"p":"C:\\app\\data.xyz"}`: true, `{"p":".prettierrc"}`: true,
 		`{"command":"cd app && head -n 40 /etc/widgets"}`: true, `{"targetFile":"Pipfile"}`: true, `{"file_path":"LOCK"}`: true,
 		`{"q":"look at notes.md."}`: true, `jq . "my data.json"`: true, `{"a":{"b":[{"c":"main.go:12"}]}}`: true,
+		`{"command":"cat config"}`: true, `{"path":"/etc/app/config"}`: true, `{"cmd":"git show HEAD:Pipfile"}`: true,
 
 		`{"email":"ana@example.rs"}`: false, `{"host":"example.com"}`: false, `{"url":"https://example.com/v1/orders.json"}`: false,
 		`{"version":"1.2.3"}`: false, `{"sql":"select orders.total from orders"}`: false, `{"path":"/v1/orders"}`: false,
 		`{"repo":"octo/widgets"}`: false, `{"profile":"default","file_id":"f1"}`: false, `{"expression":"10/2.5"}`: false,
 		`{"command":"curl https://example.com/x | jq .items | head -n 5"}`: false, `{"a.json":1}`: false, `{"q":"cat food"}`: false, ``: false,
 	} {
-		if got := (Rule{}).Verbatim("run", []byte(arguments)); got != want {
+		if got := (Rule{}).Judge("run", []byte(arguments)) != Free; got != want {
 			t.Errorf("%s: got %v", arguments, got)
 		}
 	}
@@ -31,6 +32,7 @@ func TestToolsThatReadFiles(t *testing.T) {
 	for tool, want := range map[string]bool{
 		"read_text_file": true, "readFile": true, "Read": true, "mcp__github__get_file_contents": true, "read_multiple_files": true,
 		"cat": true, "fs.read": true, "str_replace_editor": true, "NotebookRead": true, "file-read": true,
+		"mcp__acme__Read": true, "mcp__search__read_file": true, "str_replace_based_edit_tool": true,
 		"read_graph": false, "get_profile": false, "list_files": false, "get_file_info": false, "get_pull_request_files": false,
 		"open_nodes": false, "list_categories": false, "": false,
 	} {
@@ -53,7 +55,7 @@ func TestPatternsOverrule(t *testing.T) {
 		{Rule{Exclude: []string{"list"}, Include: []string{"*"}}, "list", true},
 		{Rule{Exclude: []string{"list"}, Include: []string{"list"}}, "list", true},
 	} {
-		if c.rule.Always(c.tool) != c.want || c.rule.Verbatim(c.tool, file) != c.want {
+		if c.rule.Always(c.tool) != c.want || (c.rule.Judge(c.tool, file) == Whole) != c.want {
 			t.Errorf("%+v on %s: want %v", c.rule, c.tool, c.want)
 		}
 	}
@@ -69,6 +71,8 @@ func TestSplit(t *testing.T) {
 	for _, marked := range []string{
 		"«[1]»", "«R\nR»", "Found one:\n«R».", "```json\n«[R]»\n```", "<a>«R»</a> and <b>«R»</b>", "[INFO] got «R» in 5 ms", "«R»\n[more]",
 		"rows = [R];", "f(R)", "[R,\nR,\n", "[R, // why\n R\n]", `{"a": R, oops}`, "see [1, 2] and {x}", "x[R]", "12", "plain", "",
+		"def f():\n    return R\n", "def f(): return R", "export default R\n", "a:\n  b: R\n", "--- a\n+++ b\n@@ -1 +1,2 @@\n R\n+x\n",
+		"<a>\n  «R»\n  <b>«R»</b>\n</a>",
 	} {
 		marked = strings.ReplaceAll(marked, "R", record)
 		got := ""

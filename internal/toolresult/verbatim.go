@@ -59,23 +59,48 @@ func (r Rule) Always(tool string) bool {
 	return readsFiles(tool)
 }
 
-// Verbatim reports whether the result of one call stays. Its arguments are JSON or free text.
-func (r Rule) Verbatim(tool string, arguments []byte) bool {
-	if verbatim, decided := r.Overrules(tool); decided {
-		return verbatim
+// Verdict says what may become of the result of one call.
+type Verdict int
+
+const (
+	// Free is for a result that may shrink.
+	Free Verdict = iota
+	// Mentioned is for a call that only mentions a file, as a search for Node.js does.
+	// Its result keeps every byte, but a long one may come in pages.
+	Mentioned
+	// Whole is for a result that stays as it is, however long.
+	Whole
+)
+
+// Judge decides for one call. Its arguments are JSON or free text.
+func (r Rule) Judge(tool string, arguments []byte) Verdict {
+	if verbatim, decided := r.Overrules(tool); decided && !verbatim {
+		return Free
 	}
-	if readsFiles(tool) {
-		return true
+	if r.Always(tool) {
+		return Whole
 	}
 	if !json.Valid(arguments) {
-		return namesFile(string(arguments))
+		return judgeArgument("command", string(arguments))
 	}
+	verdict := Free
 	for text, place := range splice.Strings(arguments) {
-		if namesFile(text) || text != "" && isKeyOfFile(place().LastToken()) {
-			return true
-		}
+		verdict = max(verdict, judgeArgument(place().LastToken(), text))
 	}
-	return false
+	return verdict
+}
+
+func judgeArgument(key, text string) Verdict {
+	name := words(key)
+	switch {
+	case text != "" && isKeyOfFile(key), hasAny(name, "command", "cmd", "script") && commandPattern().MatchString(text):
+		return Whole
+	case !namesFile(text):
+		return Free
+	case hasAny(name, "q", "query", "search", "term", "terms", "keyword", "keywords", "topic", "title", "repo", "repository", "package"):
+		return Mentioned
+	}
+	return Whole
 }
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`) })
@@ -94,11 +119,15 @@ func hasAny(words []string, wanted ...string) bool {
 }
 
 func readsFiles(tool string) bool {
+	// Clients put the server's name first, as in mcp__search__read_file.
+	if at := strings.LastIndex(tool, "__"); at >= 0 && readsFiles(tool[at+2:]) {
+		return true
+	}
 	name := words(tool)
 	switch {
 	case len(name) == 0:
 		return false
-	case hasAny(name[len(name)-1:], "cat", "readfile", "readfiles", "editor"):
+	case hasAny(name[len(name)-1:], "cat", "readfile", "readfiles", "editor"), hasAny(name, "str") && hasAny(name, "replace"):
 		return true
 	case len(name) == 1:
 		return hasAny(name, "read", "view", "open")

@@ -76,12 +76,12 @@ func (t *Texts) Keep(ctx context.Context, text []byte, header schemas.Header) (i
 	return id
 }
 
-// Forget drops the texts of a view that are kept in memory.
-func (t *Texts) Forget(view schemas.Digest) {
+// Forget drops the texts of a view that are kept in memory. It takes the digest in hex, or its start.
+func (t *Texts) Forget(digits string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, element := range t.byID {
-		if element.Value.(keptText).view == view {
+		if strings.HasPrefix(element.Value.(keptText).view.String(), digits) {
 			t.drop(element)
 		}
 	}

@@ -172,11 +172,14 @@ func WithoutStoring(ctx context.Context) context.Context {
 	return context.WithValue(ctx, noStore{}, true)
 }
 
-// Delete removes a view, with its projections and the texts that showed it.
-func (c *Cache) Delete(ctx context.Context, digest schemas.Digest) error {
-	found, err := c.store.remove(ctx, digest.String())
+// Delete removes a view, with its projections and the texts that showed it. It takes digits as [Cache.Complete] does.
+func (c *Cache) Delete(ctx context.Context, digits string) error {
+	if _, err := c.Complete(ctx, digits); err != nil && schemas.CodeOf(err) != schemas.CodeUnknownView {
+		return err
+	}
+	found, err := c.store.remove(ctx, strings.ToLower(digits))
 	if err == nil && !found {
-		return miss(digest.String())
+		return miss(digits)
 	}
 	return explain(err)
 }

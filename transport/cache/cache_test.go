@@ -162,12 +162,12 @@ func TestDeleteTakesAllOfAView(t *testing.T) {
 				t.Errorf("half a digest gives %s, %v", digest, err)
 			}
 		}
-		must(t, c.Delete(t.Context(), key.Digest))
+		must(t, c.Delete(t.Context(), key.Digest.String()))
 		for _, gone := range []Key{key, textKey} {
 			_, err := c.Get(t.Context(), gone, GetOptions{})
 			wantCode(t, err, schemas.CodeUnknownView)
 		}
-		wantCode(t, c.Delete(t.Context(), key.Digest), schemas.CodeUnknownView)
+		wantCode(t, c.Delete(t.Context(), key.Digest.String()), schemas.CodeUnknownView)
 		_, err = c.Get(t.Context(), other, GetOptions{})
 		must(t, err)
 	})

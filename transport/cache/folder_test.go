@@ -107,7 +107,7 @@ func TestAPromisedViewStays(t *testing.T) {
 	if !strings.Contains(log.String(), first.Digest.String()) {
 		t.Errorf("the eviction left no trace: %s", &log)
 	}
-	must(t, c.Delete(t.Context(), key.Digest))
+	must(t, c.Delete(t.Context(), key.Digest.String()))
 	key, view = sample(5, 0)
 	must(t, c.Put(t.Context(), key, binding, view))
 }

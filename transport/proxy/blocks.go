@@ -23,12 +23,24 @@ const plainFrame = `{"type":"text","text":""}`
 func readBlock(raw []byte) block {
 	members := splice.Object(raw)
 	text := splice.Unquote(members.Get("text"))
-	// JSON may stand inside a server's own projection, which must keep every byte.
-	if members.Text("type") != "text" || text == nil || !isForModel(members) || len(replay.Seals(text)) > 0 {
+	if members.Text("type") != "text" || text == nil || !isForModel(members) {
 		return block{raw: raw}
 	}
 	members.Set("text", []byte(`""`))
-	return block{raw: raw, frame: members.Join(), text: text, segments: toolresult.Split(text)}
+	b := block{raw: raw, frame: members.Join(), text: text, segments: toolresult.Split(text)}
+	// JSON may stand inside a server's own projection, which must keep every byte.
+	if len(b.segments) > 1 && len(replay.Seals(text)) > 0 {
+		return b.asWords()
+	}
+	return b
+}
+
+// asWords returns a block in which no JSON will be rewritten.
+func (b block) asWords() block {
+	if b.frame != nil {
+		b.segments = []toolresult.Segment{{Text: b.text}}
+	}
+	return b
 }
 
 func isForModel(members *splice.Container) bool {
@@ -62,11 +74,14 @@ func runs(blocks []block) (grouped [][]block) {
 	return grouped
 }
 
+// wrapperKeys say nothing of their value. A key such as deleted_rows does.
+var wrapperKeys = []string{"result", "results", "content", "text", "data", "value", "items", "output"}
+
 // repeats reports whether the blocks say all that structured says. Servers wrap an
 // array or a string in an object of one member, and may give each element a block.
 func repeats(blocks []block, structured []byte) bool {
 	forms := [][]byte{structured}
-	if wrapper := splice.Object(structured); len(wrapper.Items) == 1 {
+	if wrapper := splice.Object(structured); len(wrapper.Items) == 1 && slices.ContainsFunc(wrapperKeys, wrapper.Has) {
 		forms = append(forms, wrapper.Items[0].Value)
 	}
 	for _, form := range forms {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/internal/splice"
@@ -14,7 +15,13 @@ import (
 // firstPage cuts a result into pages, and returns the first with the tokens of all.
 func (s *session) firstPage(blocks []block, counter pith.Counter) (first paging.Page, total int, ok bool) {
 	var result paging.Result
+	var forUser []paging.Item
 	for _, run := range runs(blocks) {
+		// The user must not depend on the model to fetch a later page.
+		if !isForModel(splice.Object(run[0].raw)) {
+			forUser = append(forUser, s.itemsOf(run)...)
+			continue
+		}
 		result.Items = append(result.Items, s.itemsOf(run)...)
 	}
 	for _, b := range blocks {
@@ -29,7 +36,9 @@ func (s *session) firstPage(blocks []block, counter pith.Counter) (first paging.
 	for _, page := range pages {
 		total += page.Tokens
 	}
-	return pages[0], total, true
+	first = pages[0]
+	first.Items = slices.Concat(first.Items, forUser)
+	return first, total, true
 }
 
 // itemsOf gives several values in a row as one array, so that a pointer can name each.

@@ -95,3 +95,36 @@ func TestAnUnknownCursorGoesOnOnlyToAServerThatPages(t *testing.T) {
 		t.Errorf("got %s", answer)
 	}
 }
+
+func TestPagesAreNotTurnedOffByChance(t *testing.T) {
+	const forUser = `{"type":"text","text":"hi","annotations":{"audience":["user"]}}`
+	rows := indented(records(300))
+	for arguments, text := range map[string]string{
+		`{}`:                  strings.Replace(rows, "item7", "Invoice #42 123456789012 paid", 1),
+		`{"query":"Node.js"}`: rows,
+	} {
+		s := newSession(Options{MaxTokens: 1000})
+		s.fromClient([]byte(call("1", arguments)))
+		response := s.fromServer([]byte(reply("1", content("", said(text), forUser))))
+		if !strings.Contains(string(response), forUser) {
+			t.Errorf("%s: the first page lacks the user's block", arguments)
+		}
+		blocks, _ := readPages(t, s, response)
+		joined := ""
+		for _, b := range blocks {
+			if !b.Has("annotations") {
+				joined += b.Text("text")
+			}
+		}
+		if isVerbatim := joined == text; isVerbatim != (arguments != "{}") {
+			t.Errorf("%s: got %.200s", arguments, joined)
+		}
+	}
+}
+
+func TestAKeyThatSaysSomethingIsNoWrapper(t *testing.T) {
+	response := reply("1", content(structured(`{"deleted_rows":42}`), said("42")))
+	if got := testSession(false, call("1", "{}")).fromServer([]byte(response)); string(got) != response {
+		t.Errorf("got %s", got)
+	}
+}

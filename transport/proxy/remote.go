@@ -107,7 +107,10 @@ func (c *connection) send(ctx context.Context, line []byte, rest io.Reader) {
 	}
 	message := splice.Object(line)
 	method, params := message.Text("method"), message.Object("params")
-	x := &exchange{connection: c, method: method, body: line, rest: rest, awaited: awaitedIDs(line), deliver: c.relay.toClient}
+	x := &exchange{connection: c, method: method, body: line, awaited: awaitedIDs(line), deliver: c.relay.toClient}
+	if rest != nil {
+		x.rest = &longBody{rest: rest}
+	}
 	if statedVersion(params) != "" {
 		x.header = routingHeaders(method, params, c.mirrorsFor(method, params))
 	}

@@ -22,7 +22,7 @@ type exchange struct {
 	method string
 	// body is the line to post. If that is over the limit, rest has the rest.
 	body   []byte
-	rest   io.Reader
+	rest   *longBody
 	header http.Header
 	// awaited has the IDs of the requests that have had no response yet, by their keys.
 	awaited map[string][]byte
@@ -36,6 +36,11 @@ func (x *exchange) run(ctx context.Context) {
 	err := x.post(ctx)
 	if ctx.Err() != nil {
 		return
+	}
+	if err != nil && x.rest != nil {
+		if id := x.rest.requestID(x.body); id != nil {
+			x.awaited[idKey(id)] = id
+		}
 	}
 	if err != nil && len(x.awaited) == 0 && x.Log != nil {
 		x.Log(err.Error())
@@ -159,8 +164,10 @@ func (x *exchange) readMessage(message io.Reader) error {
 			return nil
 		}
 		if rest != nil {
-			// Only a response is ever that long, and a second one would confuse the client.
-			clear(x.awaited)
+			// A response's ID may be at its end, and a second response would confuse the client.
+			if _, isResponse := headOf(line); isResponse {
+				clear(x.awaited)
+			}
 			failed = x.deliver(line, rest)
 		} else if messages := messagesOf(line); len(messages) > 0 {
 			x.learnFrom(messages)

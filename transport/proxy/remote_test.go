@@ -203,3 +203,24 @@ func FuzzEvents(f *testing.F) {
 		x.readStream(strings.NewReader(stream), func() bool { return true })
 	})
 }
+
+func TestLongMessagesLeaveNoCallUnanswered(t *testing.T) {
+	long := strings.Repeat("x", 200_000)
+	c := connect(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); len(body) > len(long) {
+			w.WriteHeader(http.StatusRequestEntityTooLarge)
+			return
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprintf(w, "data: {\"method\":\"note\",\"params\":%q}\n\ndata: %s\n\n", long, reply("1", "{}"))
+	}), Options{Limits: schemas.Limits{ViewBytes: 4096}})
+	if note := c.ask(`{"id":1,"method":"ping"}`); !strings.Contains(note, long) || c.next() != reply("1", "{}") {
+		t.Errorf("no response after a long notification")
+	}
+	for _, request := range []string{`{"id":7,"method":"ping","params":%q}`, `{"method":"ping","params":%q,"jsonrpc":"2.0","id":7}`} {
+		go c.send(fmt.Sprintf(request, long))
+		if got := c.next(); !strings.Contains(got, `"id":7,"error"`) || !strings.Contains(got, "413") {
+			t.Errorf("%s: got %s", request, got)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith/codec"
 	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/internal/splice"
+	"github.com/pith/pith/internal/toolresult"
 	"github.com/pith/pith/schemas"
 )
 
@@ -29,13 +30,22 @@ func (s *session) rewriteResult(noted request, result *splice.Container) {
 		blocks = append(blocks, readBlock(item.Value))
 	}
 	r := shrinker{counter: counter, limits: s.opts.Limits, savings: Savings{Results: 1}}
-	if noted.verbatim || s.isForWidget(noted.tool, result, content) {
-		s.count(r.untouched(blocks))
-		return
+	isWhole := noted.verdict == toolresult.Whole || s.isForWidget(noted.tool, result, content)
+	if isWhole || noted.verdict == toolresult.Mentioned {
+		if savings := r.untouched(blocks); isWhole || savings.Shown <= s.opts.MaxTokens {
+			s.count(savings)
+			return
+		}
+		r.savings = Savings{Results: 1}
 	}
 
 	if result.Has("structuredContent") && !s.opts.KeepStructured {
 		blocks = s.takeStructured(result, content, blocks, counter)
+	}
+	if noted.verdict == toolresult.Mentioned {
+		for i, b := range blocks {
+			blocks[i] = b.asWords()
+		}
 	}
 	shown := r.shrink(blocks)
 	if r.savings.Shown+len(shown)-1 > s.opts.MaxTokens {

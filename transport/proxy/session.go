@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/pith/pith/internal/splice"
+	"github.com/pith/pith/internal/toolresult"
 	"github.com/pith/pith/transport/internal/paging"
 )
 
@@ -34,9 +35,10 @@ type session struct {
 // request is what the answer to a request needs to know of it.
 type request struct {
 	method string
-	// tool and verbatim are for a call, and isFirstPage for a list.
-	tool                  string
-	verbatim, isFirstPage bool
+	// tool and verdict are for a call, and isFirstPage for a list.
+	tool        string
+	verdict     toolresult.Verdict
+	isFirstPage bool
 }
 
 func newSession(opts Options) *session {
@@ -115,7 +117,7 @@ func (s *session) request(data []byte) (answer []byte) {
 			s.count(Savings{Refused: 1})
 			return toolError(id, err)
 		}
-		noted.verbatim = s.opts.rule().Verbatim(noted.tool, arguments)
+		noted.verdict = s.opts.rule().Judge(noted.tool, arguments)
 	default:
 		s.take(id)
 		return nil

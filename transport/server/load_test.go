@@ -56,6 +56,9 @@ func TestSoak(t *testing.T) {
 				switch r, right, err := client.step(); {
 				case r.problem().Code == schemas.CodeBusy && r.header.Get("Retry-After") != "":
 					busy.Add(1)
+				case r.problem().Code == schemas.CodeUnknownView:
+					// This cache promises nothing, so others may evict a view between its store and its fetch.
+					busy.Add(1)
 				case err != nil || !right:
 					t.Errorf("wrong answer: %d %.200q, %v", r.status, r.body, err)
 				default:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
+	"github.com/pith/pith/transport/internal/media"
 )
 
 func specSource(t *testing.T) map[string][]string {
@@ -91,6 +92,14 @@ func TestADeletedViewIsGoneInEveryForm(t *testing.T) {
 	}
 }
 
+func TestATextIsDeletedByHalfItsDigest(t *testing.T) {
+	s := start(t, Options{Cache: openCache(t, t.TempDir())})
+	text := s.do("POST /v1/encode", records(40, 1), "Accept", asText).ok(200)
+	path := "/v1/views/" + text.header.Get(media.HeaderDigest)
+	s.do("DELETE "+path[:len(path)-32], nil).ok(http.StatusNoContent)
+	s.do("DELETE "+path, nil).refused(404, schemas.CodeUnknownView)
+}
+
 func TestIfMatch(t *testing.T) {
 	s := start(t, Options{})
 	path := s.store(records(1, 1))
@@ -99,4 +108,6 @@ func TestIfMatch(t *testing.T) {
 	s.do("GET "+path, nil, "If-Match", "*").ok(200)
 	s.do("GET "+path, nil, "If-Match", "W/"+tag).refused(412, schemas.CodeWrongTag)
 	s.do("GET "+path, nil, "If-Match", tag, "Accept", asText).refused(412, schemas.CodeWrongTag)
+	s.do("DELETE "+path, nil, "If-Match", `"x"`).refused(412, schemas.CodeWrongTag)
+	s.do("DELETE "+path, nil, "If-Match", tag).ok(http.StatusNoContent)
 }

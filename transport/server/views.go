@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/pith/pith"
@@ -194,15 +195,20 @@ func (x *exchange) store() error {
 
 func (x *exchange) remove() error {
 	ctx := x.request.Context()
-	digest, err := x.cache.Complete(ctx, x.request.PathValue("digest"))
-	if err != nil {
+	digits := strings.ToLower(x.request.PathValue("digest"))
+	digest, err := x.cache.Complete(ctx, digits)
+	if err != nil && schemas.CodeOf(err) != schemas.CodeUnknownView {
 		return err
 	}
-	x.texts.Forget(digest)
-	if err := x.cache.Delete(ctx, digest); err != nil {
+	if tag := `"` + digest.String() + `"`; !meetsIfMatch(x.request, tag) {
+		return cmp.Or(err, schemas.Errorf(schemas.CodeWrongTag, "the view has the tag %s, which If-Match does not name", tag))
+	}
+	// Texts may be kept of a view that is not.
+	x.texts.Forget(digits)
+	if err := x.cache.Delete(ctx, digits); err != nil {
 		return err
 	}
-	x.log.InfoContext(ctx, "deleted a view", "digest", digest)
+	x.log.InfoContext(ctx, "deleted a view", "digest", digits)
 	x.begin(http.StatusNoContent)
 	return nil
 }
@@ -243,7 +249,7 @@ func (x *exchange) derive(key cache.Key, want representation) (entry cache.Entry
 	}
 	// A view that was deleted meanwhile must not live on in this projection.
 	if _, err := x.cache.Complete(ctx, key.Digest.String()[:32]); schemas.CodeOf(err) == schemas.CodeUnknownView {
-		_ = x.cache.Delete(ctx, key.Digest)
+		_ = x.cache.Delete(ctx, key.Digest.String())
 	}
 	return entry, nil
 }

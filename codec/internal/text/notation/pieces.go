@@ -138,7 +138,7 @@ type Raw struct {
 	NeedsFence bool
 }
 
-// RawOf weighs a text as a raw piece. Lines that end in whitespace stay quoted: editors strip them.
+// RawOf weighs a text as a raw piece.
 func RawOf(text []byte, needs uint8) (raw Raw) {
 	for rest := text; ; raw.Escapes++ {
 		at := bytes.IndexByte(rest, '\\')
@@ -151,9 +151,6 @@ func RawOf(text []byte, needs uint8) (raw Raw) {
 				raw.NeedsFence = true
 			}
 		case 'n':
-			if bytes.HasSuffix(before, []byte(" ")) || bytes.HasSuffix(before, []byte(`\t`)) {
-				return Raw{}
-			}
 			raw.LineEnds++
 		case 't', '\\':
 		default:

@@ -100,8 +100,8 @@ func (s *Sheet) Piece(text []byte, mustQuote, isWhole bool) {
 }
 
 func (s *Sheet) rawPiece(text []byte, raw notation.Raw, isWhole bool) (wrote bool) {
-	// An escape or two read better than a broken line, but code and prose are quoted back as they stand.
-	isPassage := raw.LineEnds > 1
+	// Code and prose are quoted back as they stand. A mere line end after them does not get in the way of that.
+	isPassage := raw.LineEnds > 0 && (raw.Escapes > 1 || !bytes.HasSuffix(text, []byte(`\n`)))
 	if raw.Escapes <= 2 && !isPassage {
 		return false
 	}
