@@ -1,19 +1,22 @@
 package graph
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
-const unknownRequirement = "unknown-requirement"
+// Codes of the diagnostics for a claim that leads to no requirement.
+const (
+	UnknownRequirement   = "unknown-requirement"
+	AmbiguousRequirement = "ambiguous-requirement"
+)
 
-// resolveClaims points each claim on a requirement at the node that has that ID
-// or alias. A claim that names nothing keeps its edge, since a later merge may
-// bring the requirement, and gets a diagnostic until then.
+// resolveClaims points each claim on a requirement at the node that has that ID, or alone has that alias.
+// Any other claim keeps its edge, since a later merge may bring the requirement, and gets a diagnostic until then.
 func (g *Graph) resolveClaims() {
-	var byAlias map[string]string
+	var byAlias map[string][]string
 	for i := range g.Nodes {
 		n := &g.Nodes[i]
 		if len(n.Edges[Fulfills]) == 0 {
@@ -22,18 +25,17 @@ func (g *Graph) resolveClaims() {
 		if byAlias == nil {
 			byAlias = g.aliases()
 		}
-		n.Diagnostics = slices.DeleteFunc(slices.Clone(n.Diagnostics), func(d Diagnostic) bool { return d.Code == unknownRequirement })
-		var targets []string
-		for _, id := range n.Edges[Fulfills] {
-			if g.Node(id) == nil {
-				id = cmp.Or(byAlias[id], id)
-			}
-			if targets = append(targets, id); g.Node(id) == nil {
-				d := Diagnostic{Code: unknownRequirement, Message: fmt.Sprintf("no source has the requirement %q", id)}
-				if len(n.Sources) > 0 {
-					d.File, d.Line = n.Sources[0].File, n.Sources[0].Line
-				}
-				n.Diagnostics = append(n.Diagnostics, d)
+		n.Diagnostics = slices.DeleteFunc(slices.Clone(n.Diagnostics), func(d Diagnostic) bool {
+			return d.Code == UnknownRequirement || d.Code == AmbiguousRequirement
+		})
+		targets := slices.Clone(n.Edges[Fulfills])
+		for k, id := range targets {
+			switch holders := byAlias[id]; {
+			case g.Node(id) != nil:
+			case len(holders) == 1:
+				targets[k] = holders[0]
+			default:
+				n.Diagnostics = append(n.Diagnostics, danglingClaim(n, id, holders))
 			}
 		}
 		n.Edges = maps.Clone(n.Edges)
@@ -42,11 +44,25 @@ func (g *Graph) resolveClaims() {
 	}
 }
 
-func (g *Graph) aliases() map[string]string {
-	byAlias := map[string]string{}
+func danglingClaim(claimant *Node, id string, holders []string) Diagnostic {
+	const mostNamed = 4
+	d := Diagnostic{Code: UnknownRequirement, Message: fmt.Sprintf("no source has the requirement %q", id)}
+	if len(holders) > 0 {
+		d.Code = AmbiguousRequirement
+		d.Message = fmt.Sprintf("%q names %d requirements; claim one by its ID, such as %s",
+			id, len(holders), strings.Join(holders[:min(len(holders), mostNamed)], " or "))
+	}
+	if len(claimant.Sources) > 0 {
+		d.File, d.Line = claimant.Sources[0].File, claimant.Sources[0].Line
+	}
+	return d
+}
+
+func (g *Graph) aliases() map[string][]string {
+	byAlias := map[string][]string{}
 	for i := range g.Nodes {
 		for _, alias := range g.Nodes[i].Aliases {
-			byAlias[alias] = cmp.Or(byAlias[alias], g.Nodes[i].ID)
+			byAlias[alias] = append(byAlias[alias], g.Nodes[i].ID)
 		}
 	}
 	return byAlias

@@ -62,10 +62,15 @@ func TestKnownRevision(t *testing.T) {
 }
 
 func TestEveryFieldIsInTheRevisionAndTheSchema(t *testing.T) {
-	whole := build(t, full())
+	placed := func() graph.Node {
+		n := full()
+		n.Status, n.Lines = "draft", []graph.Line{{Number: 1, Depth: 1, Mark: "-", Text: "x", Label: "R", Nodes: []string{"a"}}}
+		return n
+	}
+	whole := build(t, placed())
 	graphtest.Check(t, whole)
 	for i := 2; i < reflect.TypeFor[graph.Node]().NumField(); i++ {
-		n := full()
+		n := placed()
 		if field := reflect.ValueOf(&n).Elem().Field(i); field.Kind() == reflect.Bool {
 			field.SetBool(!field.Bool())
 		} else {
@@ -76,7 +81,7 @@ func TestEveryFieldIsInTheRevisionAndTheSchema(t *testing.T) {
 			t.Errorf("the revision does not cover %s", reflect.TypeFor[graph.Node]().Field(i).Name)
 		}
 	}
-	moved := full()
+	moved := placed()
 	if moved.Sources[0].Bytes[1]++; build(t, moved).Revision != whole.Revision {
 		t.Error("the revision covers a range of bytes")
 	}

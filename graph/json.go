@@ -87,12 +87,16 @@ func (n *Node) repairText() {
 		}
 	}
 	repair(&n.ID, &n.Name, &n.Parent, &n.Signature, &n.Doc, &n.Statement, &n.Body, &n.Anchor)
-	repair((*string)(&n.Kind), &n.Strength, &n.Fingerprint)
+	repair((*string)(&n.Kind), &n.Strength, &n.Status, &n.Fingerprint)
 	repairAll(n.Aliases)
 	repairAll(n.Tags)
 	repairAll(n.Effects)
 	for _, targets := range n.Edges {
 		repairAll(targets)
+	}
+	for i := range n.Lines {
+		repair(&n.Lines[i].Mark, &n.Lines[i].Text, &n.Lines[i].Label)
+		repairAll(n.Lines[i].Nodes)
 	}
 	for i := range n.Contracts {
 		repair(&n.Contracts[i].Kind, &n.Contracts[i].Text, &n.Contracts[i].Key)

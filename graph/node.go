@@ -86,6 +86,8 @@ type Node struct {
 	Statement string `json:"statement,omitempty"`
 	// Strength is "must", "should" or "may".
 	Strength string `json:"strength,omitempty"`
+	// Status is that of a statement's document or section, such as "accepted", "removed" or "out-of-scope".
+	Status string `json:"status,omitempty"`
 	// Confidence in the kind of a statement is from 0 to 1.
 	Confidence float64  `json:"confidence,omitempty"`
 	Tags       []string `json:"tags,omitempty"`
@@ -97,8 +99,11 @@ type Node struct {
 	// Sources are the places where the node stands, the main one first.
 	Sources []Position `json:"sources,omitempty"`
 
-	// Body is the source text of a declaration, or the instructions of an agent.
+	// Body is the source text of a declaration, the instructions of an agent,
+	// or the code or table that completes a statement.
 	Body string `json:"body,omitempty"`
+	// Lines are all the text of a section, from its heading to the next.
+	Lines []Line `json:"lines,omitempty"`
 	// Fingerprint is equal for bodies that differ only in formatting and in the node's own name.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Anchor tends to survive a rewording that changes the ID.

@@ -23,12 +23,23 @@ type Producer interface {
 	Load(ctx context.Context, in Input) (*Graph, error)
 }
 
+// Pruner is a [Producer] that knows build output or installed packages by what lies beside them.
+type Pruner interface {
+	// Prunes is asked about each folder that the producer enters, with the names in the folder above.
+	// If it reports true, the producer stays out, and so do those that come after it.
+	Prunes(folder string, siblings []string) bool
+}
+
 // Input is what a [Producer] is given.
 type Input struct {
 	// Root is the absolute path of the project's folder.
 	Root string
+	// Sources are those, as they were given, in which the producer claimed files. For Go they include import paths.
+	Sources []string
 	// Files are in order of their paths.
 	Files []File
+	// IsIgnored reports whether a .gitignore lists an absolute path, for a producer that reads more than it claims.
+	IsIgnored func(path string, isFolder bool) bool
 	// CacheDir is where results may be kept between processes; "" means nowhere.
 	CacheDir string
 	// Limits bounds each file.

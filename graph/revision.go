@@ -66,7 +66,8 @@ func (o Origin) appendFramed(out []byte) []byte {
 func (n *Node) appendFramed(out []byte) []byte {
 	out = framed(out, n.ID, string(n.Kind), n.Name, n.Parent, n.Signature, n.Doc, n.Statement, n.Strength, n.Body, n.Fingerprint, n.Anchor, string(n.Extra))
 	hasSpans := slices.ContainsFunc(n.Sources, func(p Position) bool { return p.Top != 0 || p.Start != 0 || p.End != 0 })
-	flags := bits(n.Exported, n.External, n.TestOnly, hasSpans)
+	hasPlace := n.Status != "" || len(n.Lines) > 0
+	flags := bits(n.Exported, n.External, n.TestOnly, hasSpans, hasPlace)
 	out = binary.AppendUvarint(counted(out, flags), math.Float64bits(math.Abs(n.Confidence)))
 	for _, set := range [...][]string{n.Aliases, n.Tags, n.Effects} {
 		out = framed(counted(out, len(set)), set...)
@@ -98,6 +99,13 @@ func (n *Node) appendFramed(out []byte) []byte {
 	out = counted(out, len(relations))
 	for _, relation := range relations {
 		out = framed(counted(framed(out, string(relation)), len(n.Edges[relation])), n.Edges[relation]...)
+	}
+	if hasPlace {
+		out = counted(framed(out, n.Status), len(n.Lines))
+		for _, l := range n.Lines {
+			out = framed(counted(counted(out, l.Number), l.Depth), l.Mark, l.Text, l.Label)
+			out = framed(counted(out, len(l.Nodes)), l.Nodes...)
+		}
 	}
 	return out
 }

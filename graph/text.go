@@ -45,10 +45,11 @@ func compareSkips(a, b Skip) int {
 }
 
 // sortedBy returns items in order and without repeats. It leaves the given slice as it is.
-func sortedBy[T comparable](items []T, compare func(a, b T) int) []T {
+func sortedBy[T any](items []T, compare func(a, b T) int) []T {
 	for i := 1; i < len(items); i++ {
 		if compare(items[i-1], items[i]) >= 0 {
-			return slices.Compact(slices.SortedStableFunc(slices.Values(items), compare))
+			sorted := slices.SortedStableFunc(slices.Values(items), compare)
+			return slices.CompactFunc(sorted, func(a, b T) bool { return compare(a, b) == 0 })
 		}
 	}
 	return items

@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/pith/pith/codec"
@@ -18,10 +19,14 @@ type draft struct {
 	most  int
 	// perToken is about how much amount one token buys, in hundredths.
 	perToken int
+	// milestone is an amount that the view must reach if it can, though a smaller one would fill the budget too.
+	milestone int
+	// mostListed bounds the IDs that it lists of what it leaves out.
+	mostListed int
 }
 
 func newDraft(g *graph.Graph, q Query, against *graph.Graph) (*draft, error) {
-	d := &draft{head: newHead(g, q, against), perToken: 4}
+	d := &draft{head: newHead(g, q, against), perToken: 4, mostListed: q.Budget}
 	switch q.Profile {
 	case FullGraph:
 		d.build = fullGraph(g)
@@ -34,16 +39,7 @@ func newDraft(g *graph.Graph, q Query, against *graph.Graph) (*draft, error) {
 	case AgentDefinition:
 		d.build, d.most = agentDefinition(g, q)
 	case TaskContext:
-		t := newTask(g, q.Roots)
-		steps, order, err := t.plan(q)
-		if err != nil {
-			return nil, err
-		}
-		d.perToken = 100
-		for _, s := range steps {
-			d.most += s.cost
-		}
-		d.build = func(h head, allowance, listed int) content { return t.view(h, choose(steps, order, allowance, listed)) }
+		return d, d.taskContext(g)
 	}
 	return d, nil
 }
@@ -121,11 +117,14 @@ func (d *draft) fit(s *scale, budget int) (View, error) {
 			Code: schemas.CodeBudgetTooSmall, Cause: cause, Offset: schemas.NoOffset, LeastBudget: least,
 		}
 	}
-	listed := min(max(budget/400, fewestListed), usualListed)
-	f.search(0, d.most, d.perToken, func(amount int) int { return f.try(amount, listed) })
+	listed := max(min(budget/400, usualListed, d.mostListed), fewestListed)
+	if d.milestone > 0 {
+		f.try(d.milestone, fewestListed)
+	}
+	f.search(f.amount, d.most, d.perToken, func(amount int) int { return f.try(amount, listed) })
 	// Where the next item is too large, more IDs fill the room.
 	if amount := f.amount; amount < d.most {
-		f.search(f.listed, budget, 15, func(listed int) int { return f.try(amount, listed) })
+		f.search(f.listed, d.mostListed, 15, func(listed int) int { return f.try(amount, listed) })
 	}
 	return f.best, f.err
 }
@@ -150,7 +149,9 @@ func (f *fitter) try(amount, listed int) int {
 	if err == nil {
 		weight, err = f.scale.weigh(view)
 	}
-	if f.err = err; weight <= f.budget && (weight > f.weight || amount == f.most && amount > f.amount) {
+	f.err = err
+	// Weights cannot tell which is fuller, since that of the digest varies by a few tokens.
+	if weight <= f.budget && cmp.Or(amount-f.amount, listed-f.listed) >= 0 {
 		f.best, f.amount, f.listed, f.weight = view, amount, listed, weight
 	}
 	return weight

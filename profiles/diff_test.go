@@ -27,9 +27,10 @@ func summary(t *testing.T, before, after *graph.Graph) string {
 		for _, c := range changes {
 			words := append([]string{[]string{"changed", "renamed"}[i], c.Was, c.ID, c.Class}, c.Meaning...)
 			for _, f := range c.Fields {
-				if words = append(words, f.Field); f.Field == "body" {
-					words = append(words, fmt.Sprintf("%d:%q>%q", f.Line, f.Old, f.New))
-				}
+				words = append(words, f.Field)
+			}
+			for _, h := range c.Hunks {
+				words = append(words, fmt.Sprintf("%s %q", h.At, h.Diff))
 			}
 			for _, condition := range c.Conditions {
 				words = append(words, condition.Kind+"="+condition.Class)
@@ -57,7 +58,7 @@ func TestDiff(t *testing.T) {
 			n["shop.Take"].Sources[0].File, n["shop.Take"].Body = "moved.go", "func Take() { clamp(); log() }"
 			n["shop.Take"].Doc = strings.ReplaceAll(n["shop.Take"].Doc, "\n", " ")
 		},
-		`changed shop.Take body 3:"\tlog()">"\tfail()"; callers shop.Sell; tests shop.TestSell`: func(n nodes) {
+		`changed shop.Take body shop.go:1 " func Take() {\n \tclamp()\n-\tlog()\n+\tfail()\n }\n"; callers shop.Sell; tests shop.TestSell`: func(n nodes) {
 			n["shop.Take"].Body, n["shop.Take"].Fingerprint = strings.Replace(n["shop.Take"].Body, "log", "fail", 1), "other"
 		},
 		"changed shop.clamp effects" + reach: func(n nodes) { n["shop.clamp"].Effects = []string{"fs"} },
@@ -68,7 +69,8 @@ func TestDiff(t *testing.T) {
 		"added shop.Buy":                         func(n nodes) { n["new"] = &graph.Node{ID: "shop.Buy", Kind: graph.Function} },
 		"changed clerk/refund extra.inputSchema": func(n nodes) { n["clerk/refund"].Extra = []byte(`{"inputSchema":{}}`) },
 
-		"changed REQ-1 REQ-2 reworded statement" + reach:                          reword("The stock must never drop below 0.", "must"),
+		"changed REQ-1 REQ-2 reworded statement" + reach:                          reword("The stock shall never fall below zero.", "must"),
+		"changed REQ-1 REQ-2 meaning-changed wording statement" + reach:           reword("The stock must never drop below 0.", "must"),
 		"changed REQ-1 REQ-2 meaning-changed number statement" + reach:            reword("The stock must never fall below 5.", "must"),
 		"changed REQ-1 REQ-2 meaning-changed negation statement" + reach:          reword("The stock must fall below 0.", "must"),
 		"changed REQ-1 REQ-2 meaning-changed strength statement strength" + reach: reword("The stock should never fall below 0.", "should"),
@@ -90,8 +92,8 @@ func TestUnitsAndBoundsBelongToTheirNumbers(t *testing.T) {
 		{"for sixty days", "for ninety days", "meaning-changed number"},
 		{"for twenty-one days", "for twenty-two days", "meaning-changed number"},
 		{"for 5 s", "for 5 seconds", "reworded"},
-		{"within 5 days", "for at most 5 days", "reworded"},
-		{"for 5 days", "for 5 whole days", "reworded"},
+		{"within 5 days", "for at most 5 days", "meaning-changed wording"},
+		{"for 5 days", "for 5 whole days", "meaning-changed wording"},
 	} {
 		if got := summary(t, stating(c[0]), stating(c[1])); !strings.HasPrefix(got, "changed REQ-1 "+c[2]+" statement") {
 			t.Errorf("%q: got %s", c, got)
@@ -115,7 +117,7 @@ func TestContainersAreRenamedWithTheirMembers(t *testing.T) {
 			holding("a", "a", graph.Package, "Leaf", "User"), holding("b", "b", graph.Package, "Leaf", "User"),
 		},
 		"renamed m m/v2; renamed m.User m/v2.User": {holding("m", "m", graph.Package, "User"), holding("m/v2", "m", graph.Package, "User")},
-		"renamed a b name; renamed a.Leaf b.Leaf":  {holding("a", "a", graph.Section, "Leaf"), holding("b", "b", graph.Section, "Leaf")},
+		"renamed a.Leaf b.Leaf; renamed a b name":  {holding("a", "a", graph.Section, "Leaf"), holding("b", "b", graph.Section, "Leaf")},
 		"renamed a.Leaf b.Leaf parent; removed a a.W a.X; added b": {
 			holding("a", "main", graph.Package, "Leaf", "W", "X"), holding("b", "main", graph.Package, "Leaf"),
 		},
@@ -129,6 +131,7 @@ func TestContainersAreRenamedWithTheirMembers(t *testing.T) {
 func TestACutDiffListsEachIDOnce(t *testing.T) {
 	after := shop(t, func(n nodes) {
 		n["shop.Take"].Doc, n["shop.clamp"].Doc, n["shop.Sell"].Doc = strings.Repeat("Takes stock. ", 400), "", strings.Repeat("Sells. ", 400)
+		n["shop.Take"].Effects, n["shop.clamp"].Effects = []string{"fs"}, []string{"fs"}
 	})
 	v := parse(t, project(t, after, profiles.Query{Budget: 600}, profiles.Options{Against: shop(t, nil)}))
 	if got := strings.Join(v.Omitted.Nearest, " "); got != "shop.Sell shop.Take shop.clamp shop.TestSell" || v.Omitted.Nodes != 6 {

@@ -3,9 +3,11 @@ package profiles
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/internal/prose"
 )
 
 // detail is how much of a node a view shows.
@@ -20,14 +22,17 @@ const (
 
 // entry is a node as a view shows it.
 type entry struct {
-	ID          string                      `json:"id"`
-	Kind        graph.Kind                  `json:"kind"`
-	Role        role                        `json:"role,omitempty"`
-	Distance    *int                        `json:"distance,omitempty"`
-	Name        string                      `json:"name,omitempty"`
-	Signature   string                      `json:"signature,omitempty"`
-	Strength    string                      `json:"strength,omitempty"`
-	Statement   string                      `json:"statement,omitempty"`
+	ID        string     `json:"id"`
+	Kind      graph.Kind `json:"kind"`
+	Role      role       `json:"role,omitempty"`
+	Distance  *int       `json:"distance,omitempty"`
+	Name      string     `json:"name,omitempty"`
+	Signature string     `json:"signature,omitempty"`
+	Strength  string     `json:"strength,omitempty"`
+	Statement string     `json:"statement,omitempty"`
+	Status    string     `json:"status,omitempty"`
+	// Step is a statement's turn in an ordered list.
+	Step        int                         `json:"step,omitempty"`
 	At          string                      `json:"at,omitempty"`
 	Doc         string                      `json:"doc,omitempty"`
 	Contracts   []graph.Contract            `json:"contracts,omitempty"`
@@ -37,20 +42,47 @@ type entry struct {
 	Edges       map[graph.Relation][]string `json:"edges,omitempty"`
 	Extra       json.RawMessage             `json:"extra,omitempty"`
 	Body        string                      `json:"body,omitempty"`
+	// Excerpts stand in for a body that is not shown whole. It ends on the line End.
+	End      int       `json:"end,omitempty"`
+	Excerpts []excerpt `json:"excerpts,omitempty"`
+}
+
+// excerpt is some lines of a file.
+type excerpt struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// place words a file and a line as editors and compilers do.
+func place(file string, line int) string {
+	if file == "" || line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+func placeOf(n *graph.Node) string {
+	if len(n.Sources) == 0 {
+		return ""
+	}
+	return place(n.Sources[0].File, n.Sources[0].Line)
+}
+
+// verbatim gives a single line its line end, since a text shows a string without escapes or handles only if it has one.
+func verbatim(lines string) string {
+	if lines == "" || strings.Contains(lines, "\n") {
+		return lines
+	}
+	return lines + "\n"
 }
 
 func newEntry(n *graph.Node, level detail) entry {
-	e := entry{ID: n.ID, Kind: n.Kind, Signature: n.Signature, Strength: n.Strength, Statement: n.Statement}
+	e := entry{ID: n.ID, Kind: n.Kind, Signature: n.Signature, Strength: n.Strength, Statement: n.Statement, Status: n.Status}
 	if n.Signature == "" && n.Statement == "" && !strings.HasSuffix(n.ID, n.Name) {
 		e.Name = n.Name
 	}
 	if level >= summary {
-		e.Doc, e.Effects = firstSentence(n.Doc), n.Effects
-		if len(n.Sources) > 0 {
-			if e.At = n.Sources[0].File; n.Sources[0].Line > 0 {
-				e.At = fmt.Sprintf("%s:%d", e.At, n.Sources[0].Line)
-			}
-		}
+		e.At, e.Doc, e.Effects = placeOf(n), firstSentence(n.Doc), n.Effects
 		for _, c := range n.Contracts {
 			e.Contracts = append(e.Contracts, graph.Contract{Kind: c.Kind, Text: c.Text})
 		}
@@ -66,6 +98,20 @@ func newEntry(n *graph.Node, level detail) entry {
 			e.Ownership = n.Ownership
 		}
 	}
+	return e
+}
+
+// specEntry shows a statement with its turn and what completes it, or a section by its name.
+func specEntry(m *prose.Map, n *graph.Node) entry {
+	e := newEntry(n, brief)
+	if at := m.Place(n); at.Section != nil {
+		line := at.Section.Lines[at.Line]
+		// A criterion has its number in its ID.
+		if step, err := strconv.Atoi(strings.TrimSuffix(line.Mark, ".")); err == nil && line.Label != n.ID {
+			e.Step = step
+		}
+	}
+	e.Body = verbatim(n.Body)
 	return e
 }
 
@@ -94,8 +140,12 @@ type omitted struct {
 	BeyondDepth int `json:"beyond_depth,omitempty"`
 	// Roles counts those of Nodes that are direct neighbours of a task's roots.
 	Roles map[role]int `json:"roles,omitempty"`
-	// Bodies counts the nodes of a task context that have a body but are shown without it.
-	Bodies  int      `json:"bodies,omitempty"`
+	// Bodies counts the nodes that have a body but are shown without it, or with excerpts of it.
+	Bodies int `json:"bodies,omitempty"`
+	// Hunks, Callers and Tests count those that a diff leaves out. Callers and Tests are part of Nodes.
+	Hunks   int      `json:"hunks,omitempty"`
+	Callers int      `json:"callers,omitempty"`
+	Tests   int      `json:"tests,omitempty"`
 	Nearest []string `json:"nearest,omitempty"`
 }
 

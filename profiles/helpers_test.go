@@ -17,19 +17,23 @@ import (
 )
 
 type shownNode struct {
-	ID, Role, Signature, Doc, Body string
-	Distance                       int
-	Extra                          json.RawMessage
+	ID, Role, At, Signature, Doc, Body string
+	Distance, End                      int
+	Excerpts                           []struct {
+		Line int
+		Text string
+	}
+	Extra json.RawMessage
 }
+
+type hunk struct{ At, Diff string }
 
 type change struct {
 	ID, Was, Class string
 	Meaning        []string
-	Fields         []struct {
-		Field, Old, New string
-		Line            int
-	}
-	Conditions []struct{ Kind, Class string }
+	Fields         []struct{ Field, Old, New string }
+	Hunks          []hunk
+	Conditions     []struct{ Kind, Class string }
 }
 
 type parsedView struct {
@@ -37,13 +41,18 @@ type parsedView struct {
 	Nodes            []shownNode
 	Changed, Renamed []change
 	Removed, Added   []shownNode
-	Callers          []string `json:"affected_callers"`
-	Tests            []string `json:"affected_tests"`
-	Omitted          struct {
-		Nodes, Bodies int
-		BeyondDepth   int `json:"beyond_depth"`
-		Roles         map[string]int
-		Nearest       []string
+	Skipped          []string
+	Files            []struct {
+		File, Status string
+		Hunks        []hunk
+	}
+	Callers []string `json:"affected_callers"`
+	Tests   []string `json:"affected_tests"`
+	Omitted struct {
+		Nodes, Bodies, Hunks, Callers, Tests int
+		BeyondDepth                          int `json:"beyond_depth"`
+		Roles                                map[string]int
+		Nearest                              []string
 	}
 }
 

@@ -46,37 +46,6 @@ func listOf(entries func(i int) entry, ids []string, always, limit int) (builder
 	}, max(limit, always) - always
 }
 
-func apiSurface(g *graph.Graph, q Query) (builder, int) {
-	var ids []string
-	for i := range g.Nodes {
-		if n := &g.Nodes[i]; n.Exported && !n.External && !n.TestOnly && (len(q.Roots) == 0 || isWithin(g, n, q.Roots)) {
-			ids = append(ids, n.ID)
-		}
-	}
-	return listOf(func(i int) entry {
-		n := g.Node(ids[i])
-		e := newEntry(n, summary)
-		if e.At = ""; q.FullDocs {
-			e.Doc = n.Doc
-		}
-		return e
-	}, ids, 0, len(ids))
-}
-
-// isWithin reports whether a node is one of the roots, which are sorted, or is held by one.
-func isWithin(g *graph.Graph, n *graph.Node, roots []string) bool {
-	// The bound stops at parents that form a cycle, which only a made-up graph has.
-	for range 64 {
-		if _, found := slices.BinarySearch(roots, n.ID); found {
-			return true
-		}
-		if n = g.Node(n.Parent); n == nil {
-			break
-		}
-	}
-	return false
-}
-
 func agentContext(g *graph.Graph, q Query) (builder, int) {
 	x := index.New(g)
 	distances := make(map[int32]int)

@@ -36,8 +36,13 @@ func All() []Profile {
 	return []Profile{FullGraph, AgentContext, TaskContext, APISurface, CandidateDiff, AgentDefinition}
 }
 
-// Each profile's version rises when the same graph and selection would give other bytes.
-const version = 1
+// version rises when the same graph and selection would give other bytes.
+func (p Profile) version() int {
+	if p == TaskContext || p == CandidateDiff || p == APISurface {
+		return 2
+	}
+	return 1
+}
 
 const (
 	defaultTaskBudget = 8000
@@ -50,8 +55,11 @@ type Query struct {
 	// Profile defaults to CandidateDiff if there is a graph to compare against, to
 	// TaskContext if there is a root or a goal, and else to FullGraph.
 	Profile Profile `json:"-"`
-	// Roots are stable IDs or unambiguous short names. They are recorded in full.
+	// Roots are stable IDs, unambiguous short names, or places as FILE:LINE. They are recorded as IDs.
 	Roots []string `json:"roots,omitempty"`
+	// Lines are places, as FILE:LINE, that a TaskContext shows even of a root that does not fit whole.
+	// Roots that are places are added to them.
+	Lines []string `json:"lines,omitempty"`
 	// Goal is a task in words, for TaskContext.
 	Goal string `json:"goal,omitempty"`
 	// Budget bounds the tokens of the whole projection. Zero is 8,000 for
@@ -116,7 +124,7 @@ func defaultProfile(q Query, opts Options) Profile {
 	switch {
 	case opts.Against != nil:
 		return CandidateDiff
-	case len(q.Roots) > 0 || q.Goal != "":
+	case len(q.Roots)+len(q.Lines) > 0 || q.Goal != "":
 		return TaskContext
 	}
 	return FullGraph
@@ -138,8 +146,9 @@ func complete(g *graph.Graph, q Query, against *graph.Graph) (Query, error) {
 		{q.Budget < 0 || q.Depth < 0 || q.MaxNodes < 0, "takes no negative budget, depth or node limit"},
 		{q.Profile == CandidateDiff && against == nil, "needs a source to compare against"},
 		{q.Profile != CandidateDiff && against != nil, "compares against nothing; candidate-diff does"},
-		{q.Profile == TaskContext && len(q.Roots) == 0 && q.Goal == "", "needs a root or a goal"},
+		{q.Profile == TaskContext && len(q.Roots)+len(q.Lines) == 0 && q.Goal == "", "needs a root or a goal"},
 		{q.Profile != TaskContext && q.Goal != "", "takes no goal; task-context does"},
+		{q.Profile != TaskContext && len(q.Lines) > 0, "takes no lines; task-context does"},
 		{q.Profile == AgentContext && len(q.Roots) == 0, "needs a root"},
 		{q.Profile != AgentContext && (q.Direction != "" || q.Depth != 0 || q.MaxNodes != 0), "takes no direction, depth or node limit; agent-context does"},
 		{!slices.Contains([]string{"", "out", "in", "both"}, q.Direction), "takes the direction out, in or both"},
@@ -151,13 +160,14 @@ func complete(g *graph.Graph, q Query, against *graph.Graph) (Query, error) {
 			return q, schemas.Errorf(schemas.CodeBadQuery, "%s %s", q.Profile, rule.cause)
 		}
 	}
-	var err error
-	if q.Roots, err = resolveRoots(g, q.Roots); err != nil {
+	roots, lines, err := resolveRoots(g, slices.Concat(q.Roots, q.Lines))
+	if err != nil {
 		return q, err
 	}
+	q.Roots, q.Lines = roots, nil
 	switch q.Profile {
 	case TaskContext:
-		q.Budget = cmp.Or(q.Budget, defaultTaskBudget)
+		q.Budget, q.Lines = cmp.Or(q.Budget, defaultTaskBudget), lines
 	case AgentContext:
 		q.Direction, q.Depth, q.MaxNodes = cmp.Or(q.Direction, "both"), cmp.Or(q.Depth, defaultDepth), cmp.Or(q.MaxNodes, defaultMaxNodes)
 	case AgentDefinition:
@@ -177,10 +187,12 @@ type head struct {
 	Revision string         `json:"revision"`
 	Origins  []graph.Origin `json:"origins"`
 	Query    Query          `json:"query"`
+	// Skipped names what the sources hold that is not in the graph.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 func newHead(g *graph.Graph, q Query, against *graph.Graph) head {
-	h := head{Profile: q.Profile, Version: version, Revision: g.Revision, Origins: []graph.Origin{}, Query: q}
+	h := head{Profile: q.Profile, Version: q.Profile.version(), Revision: g.Revision, Origins: []graph.Origin{}, Query: q}
 	origins := g.Origins
 	if against != nil {
 		h.Revision, origins = against.Revision+".."+g.Revision, slices.Concat(origins, against.Origins)
@@ -190,7 +202,25 @@ func newHead(g *graph.Graph, q Query, against *graph.Graph) head {
 			h.Origins = append(h.Origins, graph.Origin{Producer: o.Producer, Build: o.Build})
 		}
 	}
+	if q.Profile != FullGraph {
+		h.Skipped = skipped(g)
+	}
 	return h
+}
+
+// skipped names the first few things that were not read, and counts the rest.
+func skipped(g *graph.Graph) (lines []string) {
+	const mostNamed = 6
+	all := g.Skipped()
+	// What stands for the most files matters most.
+	all = slices.SortedStableFunc(slices.Values(all), func(a, b graph.Skip) int { return cmp.Compare(b.Count, a.Count) })
+	for _, skip := range all[:min(len(all), mostNamed)] {
+		lines = append(lines, skip.String())
+	}
+	if len(all) > mostNamed {
+		lines = append(lines, fmt.Sprintf("and %d more, which the graph lists", len(all)-mostNamed))
+	}
+	return lines
 }
 
 func (h head) binding() schemas.Binding {

@@ -212,7 +212,8 @@ func TestVerifyTellsFaultsApart(t *testing.T) {
 		"other JSON":       {profiles.View{JSON: []byte("[1]"), Binding: task.Binding}, g, schemas.CodeForgedView},
 		"no profile":       {bound("", ""), g, schemas.CodeCannotRemake},
 		"unknown profile":  {bound("call-tree", ""), g, schemas.CodeCannotRemake},
-		"newer profile":    {edited(task, `"version":1`, `"version":2`), g, schemas.CodeCannotRemake},
+		"newer profile":    {edited(task, `"version":2`, `"version":3`), g, schemas.CodeCannotRemake},
+		"older profile":    {edited(task, `"version":2`, `"version":1`), g, schemas.CodeCannotRemake},
 		"another producer": {edited(task, "test/1", "test/2"), newer, schemas.CodeCannotRemake},
 		// As a release with another ranking might have chosen.
 		"another selection": {edited(task, `{"id":"shop","kind":"package","role":"related"},`, "", `,{"id":"shop","kind":"package","role":"related"}`, "", `"nodes":2`, `"nodes":3`), g, ""},

@@ -5,31 +5,47 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/internal/code"
 	"github.com/pith/pith/profiles/internal/match"
 	"github.com/pith/pith/schemas"
 )
 
 const candidatesNamed = 8
 
-// resolveRoots returns the full IDs of roots, sorted.
-func resolveRoots(g *graph.Graph, roots []string) (ids []string, err error) {
+// resolveRoots returns the full IDs of roots, and the places among them as the graph spells them, both sorted.
+func resolveRoots(g *graph.Graph, roots []string) (ids, places []string, err error) {
+	codes := sync.OnceValue(func() *code.Map { return code.New(g) })
 	for _, root := range roots {
 		found := g.Named(root)
+		file, line, isPlace := splitPlace(root)
 		switch {
 		case len(found) == 1:
 			ids = append(ids, found[0].ID)
 		case isHandle(root):
-			return nil, schemas.Errorf(schemas.CodeHandleAsID, "%.200q is a handle, which means something only inside one projection; give the stable ID that it stands for", root)
+			return nil, nil, handleAsID(root)
 		case len(found) > 1:
-			return nil, ambiguous(fmt.Sprintf("%.200q names %d nodes; give one of these IDs", root, len(found)), idsOf(found))
+			return nil, nil, ambiguous(fmt.Sprintf("%.200q names %d nodes; give one of these IDs", root, len(found)), idsOf(found))
+		case isPlace:
+			id, at, err := resolvePlace(codes(), file, line)
+			if err != nil {
+				return nil, nil, err
+			}
+			ids, places = append(ids, id), append(places, at)
 		default:
-			return nil, unknownRoot(g, root)
+			return nil, nil, unknownRoot(g, root)
 		}
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids), nil
+	slices.Sort(places)
+	return slices.Compact(ids), slices.Compact(places), nil
+}
+
+func handleAsID(text string) error {
+	return schemas.Errorf(schemas.CodeHandleAsID, "%.200q is a handle, which means something only inside one projection; "+
+		"give the stable ID that it stands for", text)
 }
 
 func ambiguous(cause string, ids []string) error {
@@ -42,13 +58,21 @@ func unknownRoot(g *graph.Graph, root string) error {
 	if len(near) > 0 {
 		cause += "; the nearest are: " + listIDs(near)
 	}
-	return schemas.Errorf(schemas.CodeUnknownRoot, "%s%s", cause, syntaxHint(g))
+	return schemas.Errorf(schemas.CodeUnknownRoot, "%s%s%s", cause, syntaxHint(g), skipHint(g))
 }
 
 // syntaxHint names the first syntax error, since it may have cost the graph a declaration.
 func syntaxHint(g *graph.Graph) string {
 	if d, found := g.FirstSyntaxError(); found {
 		return fmt.Sprintf("; a syntax error in %.200q, line %d, may hide it", d.File, d.Line)
+	}
+	return ""
+}
+
+// skipHint names what was not read, since what is sought may be there.
+func skipHint(g *graph.Graph) string {
+	if lines := skipped(g); len(lines) > 0 {
+		return "; not read: " + strings.Join(lines, "; ")
 	}
 	return ""
 }
@@ -144,8 +168,7 @@ type Match struct {
 func Search(g *graph.Graph, text string, limit int) (matches []Match, total int, err error) {
 	found := g.Named(strings.TrimSpace(text))
 	if len(found) == 0 && isHandle(text) {
-		_, err := resolveRoots(g, []string{text})
-		return nil, 0, err
+		return nil, 0, handleAsID(text)
 	}
 	isNamed := make(map[*graph.Node]bool, len(found))
 	for _, n := range found {
@@ -163,7 +186,7 @@ func Search(g *graph.Graph, text string, limit int) (matches []Match, total int,
 		return nil, 0, schemas.Errorf(schemas.CodeNoMatch, "no node matches %.200q", text)
 	}
 	for _, n := range found[:min(len(found), max(limit, 0))] {
-		matches = append(matches, Match{n.ID, n.Kind, cmp.Or(n.Signature, n.Statement, n.Name), newEntry(n, summary).At})
+		matches = append(matches, Match{n.ID, n.Kind, cmp.Or(n.Signature, n.Statement, n.Name), placeOf(n)})
 	}
 	return matches, len(found), nil
 }

@@ -73,8 +73,8 @@ func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) err
 		return schemas.Errorf(schemas.CodeCannotRemake, "the projection names no profile, so no source can be said to give it")
 	case !slices.Contains(All(), profile):
 		return schemas.Errorf(schemas.CodeCannotRemake, "this release has no profile %.80q", profile)
-	case recorded.Version != 0 && recorded.Version != version:
-		return schemas.Errorf(schemas.CodeCannotRemake, "the view is of version %d of %s, and this release has version %d", recorded.Version, profile, version)
+	case recorded.Version != 0 && recorded.Version != profile.version():
+		return schemas.Errorf(schemas.CodeCannotRemake, "the view is of version %d of %s, and this release has version %d", recorded.Version, profile, profile.version())
 	case profile == CandidateDiff && against == nil:
 		return schemas.Errorf(schemas.CodeBadQuery, "verifying a candidate-diff also needs the older source that it was made against")
 	case profile != CandidateDiff && against != nil:
@@ -91,9 +91,7 @@ func checkRemakable(profile Profile, recorded head, g, against *graph.Graph) err
 
 func remake(r *record, g *graph.Graph, q Query, against *graph.Graph) (content, bool) {
 	if q.Profile == TaskContext {
-		t := newTask(g, q.Roots)
-		s, ok := t.recordedSelection(r)
-		return t.view(newHead(g, q, nil), s), ok
+		return remakeTask(r, g, q)
 	}
 	d, err := newDraft(g, q, against)
 	if err != nil {
@@ -102,37 +100,14 @@ func remake(r *record, g *graph.Graph, q Query, against *graph.Graph) (content, 
 	if q.Budget == 0 {
 		return d.build(d.head, d.most, usualListed), true
 	}
-	shown := r.len()
-	if least, ok := d.build(d.head, 0, 0).(nodeList); ok {
+	var shown int
+	switch least := d.build(d.head, 0, 0).(type) {
+	case nodeList:
 		shown = len(r.Nodes) - len(least.Nodes)
+	case diffView:
+		shown = r.steps()
 	}
 	return d.build(d.head, min(max(shown, 0), d.most), max(len(r.Omitted.Nearest), fewestListed)), true
-}
-
-// recordedSelection fails if no selection could have given the recorded nodes.
-func (t *task) recordedSelection(r *record) (s selection, ok bool) {
-	s.levels = map[int32]detail{}
-	for _, e := range r.Nodes {
-		node, found := t.Place(e.ID)
-		if !found || s.levels[node] != hidden {
-			return s, false
-		}
-		// An entry that no level gives is left brief, and then its bytes differ.
-		s.nodes, s.levels[node] = append(s.nodes, node), brief
-		for _, level := range [...]detail{summary, full} {
-			if sameJSON(e, t.entry(node, level)) {
-				s.levels[node] = level
-			}
-		}
-	}
-	for _, id := range r.Omitted.Nearest {
-		node, found := t.Place(id)
-		if !found || s.levels[node] != hidden {
-			return s, false
-		}
-		s.nearest = append(s.nearest, node)
-	}
-	return s, !slices.ContainsFunc(t.roots, func(root int32) bool { return s.levels[root] != full })
 }
 
 func sameJSON(a, b entry) bool {

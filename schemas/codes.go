@@ -158,6 +158,8 @@ const (
 	CodeForgedView     Code = "forged-view"
 	CodeCannotRemake   Code = "cannot-regenerate"
 	CodeBadModelLock   Code = "bad-model-lock"
+	CodeDanglingClaim  Code = "dangling-claim"
+	CodeUnclaimedRule  Code = "unclaimed-rule"
 )
 
 // Codes for propositional conditions.

@@ -66,7 +66,7 @@ gets minified JSON on stdin. Its output is counted, but not checked by replay.`,
 		}
 		return term.write(*out, report)
 	})
-	command.AddCommand(quizCommand(term))
+	command.AddCommand(quizCommand(term), commitsCommand(term))
 	return command
 }
 

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/report"
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/phoenix"
 	"github.com/pith/pith/graph/spec"
+	"github.com/pith/pith/schemas"
 )
 
 func init() { register(graphCommand) }
@@ -17,11 +20,12 @@ func graphCommand(term *console) *cobra.Command {
 		Short: "Print the canonical graph of sources",
 		Long: `Print the canonical graph of one or more sources as JSON.
 
-A SOURCE is a Go folder, file or pattern, a Markdown file or a folder of them, a
+A SOURCE is a folder or file of code or Markdown, a Go pattern, git:REVISION, a
 Semaprax or Phoenix graph, an agent manifest or MCP tool list, a saved graph, or
 a projection of such JSON.`,
 		Example: `  pith graph . -o graph.json
   pith graph docs/spec ./... --coverage
+  pith graph . --coverage --json --fail-on dangling,unclaimed
   pith graph net/http --goos windows`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -30,7 +34,12 @@ a projection of such JSON.`,
 	addChoiceFlag(command, &format, "format", "", "form of the JSON", "pith", "phoenix")
 	coverage := command.Flags().Bool("coverage", false, "print what became of each sentence of Markdown, and the rules that no code claims")
 	command.MarkFlagsMutuallyExclusive("coverage", "format")
+	asJSON := command.Flags().Bool("json", false, "print --coverage as JSON")
+	failOn := command.Flags().StringSlice("fail-on", nil, "exit with 1 if there are `FINDINGS`: dangling claims, unclaimed rules, or dangling,unclaimed")
 	command.RunE = work(func(args []string) error {
+		if slices.ContainsFunc(*failOn, func(finding string) bool { return finding != "dangling" && finding != "unclaimed" }) {
+			return misuse("--fail-on takes dangling, unclaimed, or both with a comma")
+		}
 		sources.coverage = new(spec.Coverage)
 		now, err := sources.read(command.Context(), term, args)
 		if err != nil {
@@ -39,9 +48,15 @@ a projection of such JSON.`,
 		g := now.Graph
 		var text []byte
 		var lost []string
-		if *coverage {
+		switch {
+		case *coverage && *asJSON:
+			text, err = report.CoverageJSON(g, *sources.coverage)
+		case *coverage:
 			text = report.Coverage(g, *sources.coverage)
-		} else if text, lost, err = formatGraph(g, format); err != nil {
+		default:
+			text, lost, err = formatGraph(g, format)
+		}
+		if err != nil {
 			return err
 		}
 		if err := term.write(*out, text); err != nil {
@@ -51,9 +66,20 @@ a projection of such JSON.`,
 		for _, note := range lost {
 			term.tell("pith: warning: in Phoenix's format, " + note + "\n")
 		}
-		return nil
+		return checkClaims(g, *failOn)
 	})
 	return command
+}
+
+func checkClaims(g *graph.Graph, findings []string) error {
+	if dangling := spec.Dangling(g); len(dangling) > 0 && slices.Contains(findings, "dangling") {
+		return schemas.Errorf(schemas.CodeDanglingClaim, "claims that lead to no rule: %d, such as that of %.200q on %.200q",
+			len(dangling), dangling[0].Claimant.ID, dangling[0].Requirement)
+	}
+	if unclaimed := spec.Unclaimed(g); len(unclaimed) > 0 && slices.Contains(findings, "unclaimed") {
+		return schemas.Errorf(schemas.CodeUnclaimedRule, "rules that no code claims: %d, such as %.200q", len(unclaimed), unclaimed[0].ID)
+	}
+	return nil
 }
 
 // formatGraph also says what the format cannot hold.

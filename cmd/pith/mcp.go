@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/graph/load"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/transport/mcp"
@@ -42,6 +43,7 @@ Context Protocol. Every call sees the sources as they are then.
 		if err := workspace.CheckPaths(command.Context(), slices.Concat(args, *against), opts); err != nil {
 			return err
 		}
+		opts.Load.IsResident = true
 		opts.OnFailure = func(err error) { term.tell(fmt.Sprintf("pith: %s\n", err)) }
 		sources := workspace.Open(args, opts)
 		defer sources.Close()
@@ -50,7 +52,7 @@ Context Protocol. Every call sees the sources as they are then.
 			Tokenizer: *tokenizer, Limits: *flags.limits, Version: version(),
 		}
 		if len(*against) > 0 {
-			tools.Against = workspace.Open(*against, opts)
+			tools.Against = workspace.Open(load.Older(args, *against), opts)
 			defer tools.Against.Close()
 		}
 		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/report"
+	"github.com/pith/pith/graph/load"
 	"github.com/pith/pith/profiles"
 	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
@@ -35,7 +36,7 @@ func addQueryFlags(command *cobra.Command) *profiles.Query {
 		names = append(names, string(profile))
 	}
 	addChoiceFlag(command, (*string)(&q.Profile), "profile", "", "rule that selects the view", names...)
-	flags.StringArrayVar(&q.Roots, "root", nil, "start from this stable `ID` or unambiguous name; may be repeated")
+	flags.StringArrayVar(&q.Roots, "root", nil, "start from this stable `ID`, unambiguous name or FILE:LINE; may be repeated")
 	flags.StringVar(&q.Goal, "goal", "", "select by a task in words (`TEXT`)")
 	flags.Var(limit{&q.Budget, math.MaxInt32, false}, "budget", "bound the tokens of the whole output (task-context: 8000 by default)")
 	addChoiceFlag(command, &q.Direction, "direction", "", "edges that agent-context follows (both by default)", "out", "in", "both")
@@ -56,11 +57,11 @@ there is --against, and otherwise full-graph. 'pith graph --help' lists sources.
 		Example: `  pith project . --root codec.Encode --budget 4000
   pith project net/http --goal "limit the size of request headers"
   pith project net/http --profile api-surface
-  pith project new/ --against old/ -e json`,
+  pith project . --against git:HEAD`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	q, form := addQueryFlags(command), workspace.Form{Encoding: schemas.Text}
-	against := command.Flags().StringArray("against", nil, "compare with this older `SOURCE`; may be repeated")
+	against := command.Flags().StringArray("against", nil, "compare with this older `SOURCE`, or with the sources at git:REVISION; may be repeated")
 	addChoiceFlag(command, (*string)(&form.Encoding), "encoding", "e", "form of the output", append([]string{string(profiles.JSON)}, encodings...)...)
 	command.Flags().BoolVar(&form.NoLegend, "no-legend", false, "leave out the legend, for a prompt that has the output of 'pith legend'")
 	addMaxVersionFlag(command, &form.MaxVersion)
@@ -86,7 +87,7 @@ there is --against, and otherwise full-graph. 'pith graph --help' lists sources.
 		if err != nil {
 			return err
 		}
-		older, err := sources.read(command.Context(), term, *against)
+		older, err := sources.read(command.Context(), term, load.Older(args, *against))
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ func addSourceFlags(command *cobra.Command, limits *schemas.Limits) *sourceFlags
 	flags.StringVar(&s.build.GOOS, "goos", "", "read Go code as built for this operating `SYSTEM`")
 	flags.StringVar(&s.build.GOARCH, "goarch", "", "read Go code as built for this `ARCHITECTURE`")
 	flags.StringVar(&s.build.Tags, "tags", "", "read Go code with these build `TAGS`, separated by commas")
-	flags.BoolVar(&s.noCache, "no-cache", false, "neither read nor write the cache of Go graphs")
+	flags.BoolVar(&s.noCache, "no-cache", false, "neither read nor write the cache of graphs")
 	return s
 }
 
@@ -51,11 +52,22 @@ func cacheDir(name string) string {
 
 func (s *sourceFlags) options() load.Options {
 	opts := load.Options{Build: s.build, Limits: *s.limits, Coverage: s.coverage}
-	opts.Spec.Revise = reviser(s.model, &console{})
+	opts.Spec.Revise, opts.OnSkip = reviser(s.model, &console{}), tellSkips(&console{})
 	if !s.noCache {
 		opts.CacheDir = cacheDir("graphs")
 	}
 	return opts
+}
+
+var toldSkips sync.Map
+
+func tellSkips(term *console) func(graph.Skip) {
+	return func(skip graph.Skip) {
+		// The two sides of a diff mostly skip the same things.
+		if _, isTold := toldSkips.LoadOrStore(skip, true); !isTold {
+			term.tell("pith: skipped " + skip.String() + "\n")
+		}
+	}
 }
 
 // open returns nil for no sources.
@@ -65,7 +77,7 @@ func (s *sourceFlags) open(term *console, sources []string) *workspace.Workspace
 	}
 	opts := s.options()
 	// This console may be showing progress.
-	opts.Spec.Revise = reviser(s.model, term)
+	opts.Spec.Revise, opts.OnSkip = reviser(s.model, term), tellSkips(term)
 	return workspace.Open(sources, workspace.Options{Load: opts})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/graph/load"
 	"github.com/pith/pith/schemas"
 )
 
@@ -32,7 +33,7 @@ To check origin, pass --digest with a value that came by a route you trust, or
 		if len(*against) > 0 && len(*sources) == 0 {
 			return misuse("--against needs --source")
 		}
-		origin, older := reader.open(term, *sources), reader.open(term, *against)
+		origin, older := reader.open(term, *sources), reader.open(term, load.Older(*sources, *against))
 		var lines []byte
 		var warning string
 		err := expected.replay(term, inputPath(args), func(view []byte, header schemas.Header) error {

@@ -1,10 +1,11 @@
 package golang
 
 import (
-	"go/types"
 	"runtime"
 	"testing"
 	"time"
+
+	"golang.org/x/tools/go/packages"
 )
 
 func seconds(do func()) float64 {
@@ -27,11 +28,8 @@ func BenchmarkStdGraph(b *testing.B) {
 	for b.Loop() {
 		built += timeLoad(b, Options{}, "std")
 		checked += seconds(func() {
-			queries, err := plan(b.Context(), []string{"std"}, Options{})
+			_, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Tests: true}, "std")
 			must(b, err)
-			l, err := queries[0].list(b.Context())
-			must(b, err)
-			queries[0].parse(b.Context(), l).check(b.Context(), func(*unit, *types.Info) {})
 		})
 	}
 	b.ReportMetric(built/float64(b.N), "graph-s")

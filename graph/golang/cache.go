@@ -21,77 +21,143 @@ const maxCacheBytes = 512 << 20
 
 type sum = [sha256.Size]byte
 
-// receipt says what a cached graph was made from. An entry is a receipt and a graph, both in gob.
+// receipt says what a graph was made from. An entry of the cache is a receipt and a graph, both in gob.
 type receipt struct {
 	Inputs inputs
 	// Content is the digest of the inputs, and Listing that of the go command's answer.
 	Content, Listing sum
 }
 
-func (q *query) load(ctx context.Context, cacheDir string) (*graph.Graph, error) {
-	if len(q.patterns) == 0 {
-		return &graph.Graph{}, nil
-	}
-	cache, key := store.Store{Dir: filepath.Join(cacheDir, "go"), MaxBytes: maxCacheBytes}, q.key()
-	if cacheDir != "" {
-		if entry, ok := cache.Get(key); ok {
-			if g := q.reuse(ctx, entry); g != nil {
-				return g, nil
-			}
+// session keeps the graph of one query current.
+type session struct {
+	memory     *memory
+	isResident bool
+
+	// graph is nil unless it is known to be made from just what the receipt says.
+	graph *graph.Graph
+	made  receipt
+	// The rest is what the graph was built from, if that happened in this process.
+	listing *listing
+	states  map[string]state
+	work    *work
+}
+
+func (s *session) load(ctx context.Context, q *query, cacheDir string) (*graph.Graph, error) {
+	cache := store.Store{Dir: filepath.Join(cacheDir, "go"), MaxBytes: maxCacheBytes}
+	usesCache := cacheDir != "" && !s.isResident
+	if s.graph != nil {
+		content, states := s.made.Inputs.digest(q, &s.memory.sums)
+		if s.made.holds(ctx, q, content) {
+			return s.graph, nil
+		}
+		if s.listingHolds(ctx, q, states) {
+			s.made.Content, s.states = content, states
+			return s.build(ctx, q, func() bool { return true })
+		}
+	} else if usesCache {
+		if entry, ok := cache.Get(q.key()); ok && s.reuse(ctx, q, entry) {
+			return s.graph, nil
 		}
 	}
 	l, err := q.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if cacheDir == "" {
-		return q.parse(ctx, l).graph(ctx)
+	s.listing = l
+	if !usesCache && !s.isResident {
+		return s.build(ctx, q, func() bool { return false })
 	}
 
 	// Files may change at any moment. The graph is kept only if the content is what
 	// was parsed, and gives the same listing again after its digest was taken.
-	made := receipt{Inputs: q.inputsOf(l), Listing: l.digest()}
-	var files map[string]sum
-	var steady bool
-	var confirming sync.WaitGroup
-	confirming.Go(func() {
-		made.Content, files = made.Inputs.digest(q.tool)
-		steady = q.listsAs(ctx, made.Listing)
+	s.made = receipt{Inputs: q.inputsOf(l), Listing: l.digest()}
+	confirm := sync.OnceValue(func() bool {
+		s.made.Content, s.states = s.made.Inputs.digest(q, &s.memory.sums)
+		return q.listsAs(ctx, s.made.Listing)
 	})
-	p := q.parse(ctx, l)
-	g, err := p.graph(ctx)
-	confirming.Wait()
-	for path, f := range p.files {
-		steady = steady && files[path] == f.sum
-	}
-	if err == nil && steady {
+	go confirm()
+	g, err := s.build(ctx, q, confirm)
+	if s.graph != nil && usesCache {
 		var entry bytes.Buffer
-		if encoder := gob.NewEncoder(&entry); encoder.Encode(made) == nil && encoder.Encode(g) == nil {
-			cache.Put(key, entry.Bytes())
+		if encoder := gob.NewEncoder(&entry); encoder.Encode(s.made) == nil && encoder.Encode(g) == nil {
+			cache.Put(q.key(), entry.Bytes())
 		}
 	}
 	return g, err
 }
 
-// reuse returns an entry's graph, or nil if anything that it was made from has changed.
-func (q *query) reuse(ctx context.Context, entry []byte) *graph.Graph {
+// build makes the graph of the listing. It calls confirm last, to learn whether the receipt is true.
+func (s *session) build(ctx context.Context, q *query, confirm func() bool) (*graph.Graph, error) {
+	p := q.parse(ctx, s.listing, s.memory)
+	g, err := p.graph(ctx)
+	s.graph = nil
+	isConfirmed := confirm()
+	if err != nil {
+		return nil, err
+	}
+	if isConfirmed && p.wasReadAs(s.states) {
+		s.graph = g
+	}
+	s.work = p.used
+	return g, nil
+}
+
+func (p *program) wasReadAs(states map[string]state) bool {
+	for path, f := range p.files {
+		if states[path].sum != f.sum {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *receipt) holds(ctx context.Context, q *query, content sum) bool {
+	return content == r.Content && (!r.Inputs.Partial || q.listsAs(ctx, r.Listing))
+}
+
+// listingHolds reports whether all that has changed lies below the imports of files that were listed.
+func (s *session) listingHolds(ctx context.Context, q *query, states map[string]state) bool {
+	if s.work == nil || len(states) != len(s.states) {
+		return false
+	}
+	changed := 0
+	for path, now := range states {
+		then, existed := s.states[path]
+		if !existed || then.standing != now.standing {
+			return false
+		}
+		changed += count(then.sum != now.sum)
+	}
+	scratch := newWork()
+	for key, then := range s.work.sources {
+		if sum := states[key.path].sum; sum != then.sum {
+			now := s.memory.parse(key, scratch)
+			changed -= count(now.sum == sum && now.listsAs(then))
+		}
+	}
+	return changed == 0 && (!s.made.Inputs.Partial || q.listsAs(ctx, s.made.Listing))
+}
+
+// reuse takes an entry's graph, unless anything that it was made from has changed.
+func (s *session) reuse(ctx context.Context, q *query, entry []byte) bool {
 	var made receipt
 	decoder := gob.NewDecoder(bytes.NewReader(entry))
 	if decoder.Decode(&made) != nil {
-		return nil
+		return false
 	}
 	var fresh bool
 	var checking sync.WaitGroup
 	checking.Go(func() {
-		content, _ := made.Inputs.digest(q.tool)
-		fresh = content == made.Content && (!made.Inputs.Partial || q.listsAs(ctx, made.Listing))
+		content, _ := made.Inputs.digest(q, &s.memory.sums)
+		fresh = made.holds(ctx, q, content)
 	})
 	g := &graph.Graph{}
 	err := decoder.Decode(g)
 	if checking.Wait(); err != nil || !fresh {
-		return nil
+		return false
 	}
-	return g
+	s.made, s.graph = made, g
+	return true
 }
 
 func (q *query) listsAs(ctx context.Context, want sum) bool {
@@ -101,8 +167,8 @@ func (q *query) listsAs(ctx context.Context, want sum) bool {
 
 // key covers all that decides the graph, except for files.
 func (q *query) key() store.Key {
-	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %t %q %q %q",
-		thisBuild(), q.tool.build, q.tool.settings, q.dir, q.workspace, q.loose, q.patterns, q.trees, q.files))
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %t %q %q %q %v", thisBuild(), q.tool.build,
+		q.tool.settings, q.input.Root, q.dir, q.workspace, q.loose, q.patterns, q.trees, q.files, q.input.Limits))
 }
 
 // thisBuild tells builds of this program apart. Between releases the producer's

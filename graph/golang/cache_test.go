@@ -1,8 +1,10 @@
 package golang
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,7 +17,7 @@ const cached = `-- go.mod --
 module m
 go 1.24
 require dep v0.0.0
-replace dep => ./dep
+replace dep => ./_dep
 -- a.go --
 package a
 import "dep"
@@ -26,27 +28,39 @@ func F() { for range 3 {} }
 
 package a
 const Off = 1
--- dep/go.mod --
+-- _dep/go.mod --
 module dep
--- dep/d.go --
+-- _dep/d.go --
 package dep
 const D = 1
--- dep2/go.mod --
+-- _dep2/go.mod --
 module dep
--- dep2/d.go --
+-- _dep2/d.go --
 package dep
 const D = 7
 `
 
-func onlyEntry(t *testing.T, cacheDir string) (string, os.FileInfo) {
+func entriesOf(t *testing.T, cacheDir string) map[string]os.FileInfo {
 	t.Helper()
-	entries, err := filepath.Glob(filepath.Join(cacheDir, "go", "*"))
-	if err != nil || len(entries) != 1 {
-		t.Fatalf("the cache holds %q (%v)", entries, err)
+	paths, err := filepath.Glob(filepath.Join(cacheDir, "go", "*"))
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("the cache is empty (%v)", err)
 	}
-	info, err := os.Stat(entries[0])
-	must(t, err)
-	return entries[0], info
+	entries := map[string]os.FileInfo{}
+	for _, path := range paths {
+		entries[path], err = os.Stat(path)
+		must(t, err)
+	}
+	return entries
+}
+
+func onlyEntry(t *testing.T, cacheDir string) string {
+	t.Helper()
+	paths := slices.Collect(maps.Keys(entriesOf(t, cacheDir)))
+	if len(paths) != 1 {
+		t.Fatalf("the cache holds %q", paths)
+	}
+	return paths[0]
 }
 
 func TestCacheIsNeverStale(t *testing.T) {
@@ -72,16 +86,17 @@ func TestCacheIsNeverStale(t *testing.T) {
 	}{
 		{"nothing yet", func() {}},
 		{"same size and time", edit("a.go", "+ 1", "+ 2")},
-		{"dependency", edit("dep/d.go", "= 1", "= 3")},
+		{"dependency", edit("_dep/d.go", "= 1", "= 3")},
 		{"constraint", edit("off.go", "build off", "build !of")},
-		{"replacement", edit("go.mod", "./dep", "./dep2")},
+		{"replacement", edit("go.mod", "./_dep", "./_dep2")},
 		{"language version", edit("go.mod", "1.24", "1.20")},
 		{"new test", add("-- a_test.go --\npackage a\nvar T int\n")},
 		{"new package", add("-- x/y/y.go --\npackage y\n")},
 		{"new module", add("-- x/go.mod --\nmodule x\n")},
+		{"removed module", func() { must(t, os.RemoveAll(filepath.Join(opts.Dir, "x/go.mod"))) }},
 		{"removed file", func() { must(t, os.Remove(filepath.Join(opts.Dir, "off.go"))) }},
 		{"missing import", add("-- b.go --\npackage a\nimport \"dep/later\"\nconst L = later.L\n")},
-		{"import turns up", add("-- dep2/later/l.go --\npackage later\nconst L = 1\n")},
+		{"import turns up", add("-- _dep2/later/l.go --\npackage later\nconst L = 1\n")},
 	} {
 		step.change()
 		got := load(t, opts, ".")
@@ -89,9 +104,9 @@ func TestCacheIsNeverStale(t *testing.T) {
 			t.Fatalf("%s: the graph is stale", step.name)
 		}
 		last = got.Revision
-		_, written := onlyEntry(t, opts.CacheDir)
+		written := entriesOf(t, opts.CacheDir)
 		equal(t, asJSON(t, load(t, opts, ".")), asJSON(t, got))
-		if _, kept := onlyEntry(t, opts.CacheDir); !os.SameFile(written, kept) {
+		if !maps.EqualFunc(written, entriesOf(t, opts.CacheDir), os.SameFile) {
 			t.Errorf("%s: the second call missed", step.name)
 		}
 	}
@@ -121,7 +136,7 @@ func TestCacheTroubleIsNoError(t *testing.T) {
 		})
 	}
 	racing.Wait()
-	path, _ := onlyEntry(t, opts.CacheDir)
+	path := onlyEntry(t, opts.CacheDir)
 	data, err := os.ReadFile(path)
 	must(t, err)
 	must(t, os.WriteFile(path, []byte(strings.ReplaceAll(string(data), "const A", "const B")), 0o600))

@@ -8,6 +8,15 @@ import (
 	"github.com/pith/pith/graph"
 )
 
+// Many tests may share a helper that mentions much, so their edges are bounded. A test
+// still calls the helpers that it does not look through, and they call the rest.
+const (
+	// widestHelper bounds the edges of a helper that tests look through.
+	widestHelper = 128
+	// mostHelperEdges bounds the edges that one test follows in all its helpers.
+	mostHelperEdges = 1024
+)
+
 // linkTests leads each test to the wanted code that it mentions, itself or through other test code.
 func linkTests(wanted []*decl) {
 	lastSeenBy := map[*decl]*decl{}
@@ -16,13 +25,16 @@ func linkTests(wanted []*decl) {
 			continue
 		}
 		lastSeenBy[test] = test
+		allowance := mostHelperEdges
 		for todo := []*decl{test}; len(todo) > 0; todo = todo[1:] {
 			for _, e := range todo[0].edges {
 				if lastSeenBy[e.to] == test || e.relation != graph.Calls && e.relation != graph.Uses {
 					continue
 				}
 				if lastSeenBy[e.to] = test; e.to.test() {
-					todo = append(todo, e.to)
+					if width := len(e.to.edges); width <= min(widestHelper, allowance) {
+						todo, allowance = append(todo, e.to), allowance-width
+					}
 				} else if e.to.file != nil && e.to.file.unit.root && (!e.to.file.unit.std || e.to.file.unit.listed.Dir == test.file.unit.listed.Dir) {
 					// With all of std loaded, every test would otherwise test testing and fmt.
 					test.edges = append(test.edges, edge{graph.Tests, e.to})
@@ -70,11 +82,11 @@ func (p *program) collect(wanted []*decl) []graph.Node {
 func join(decls []*decl) graph.Node {
 	slices.SortStableFunc(decls, func(a, b *decl) int { return cmp.Compare(a.node.Fingerprint, b.node.Fingerprint) })
 	n := *decls[0].node
+	bodies, docs := []string{n.Body}, []string{n.Doc}
 	for _, d := range decls[1:] {
 		other := d.node
 		n.Fingerprint = digest16([]byte(n.Fingerprint + other.Fingerprint))
-		n.Body = strings.TrimSpace(n.Body + "\n\n" + other.Body)
-		n.Doc = strings.TrimSpace(n.Doc + "\n\n" + other.Doc)
+		bodies, docs = append(bodies, other.Body), append(docs, other.Doc)
 		n.Sources = append(n.Sources, other.Sources...)
 		n.Effects = append(n.Effects, other.Effects...)
 		n.Diagnostics = append(n.Diagnostics, other.Diagnostics...)
@@ -87,5 +99,10 @@ func join(decls []*decl) graph.Node {
 			}
 		}
 	}
+	n.Body, n.Doc = paragraphs(bodies), paragraphs(docs)
 	return n
+}
+
+func paragraphs(texts []string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
 }

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -24,11 +25,14 @@ type decl struct {
 	file     *file
 	// parent is the type or package that holds it.
 	parent *decl
-	pos    token.Pos
+	// pos is that of its name, and basis that of the name in its file's basis.
+	pos, basis token.Pos
 	// syntax is a FuncDecl, TypeSpec, ValueSpec or Field; nil for packages and what is predeclared.
 	syntax ast.Node
 	// group holds a TypeSpec or ValueSpec.
-	group *ast.GenDecl
+	group *group
+	// valued is the ValueSpec that gives its type and values, which a constant may take from one above it.
+	valued *ast.ValueSpec
 	// doc and comment stand above and beside it.
 	doc, comment *ast.CommentGroup
 	pin          string
@@ -42,6 +46,27 @@ type decl struct {
 	effects effects
 }
 
+// group is a var, const or type declaration, with or without parentheses.
+type group struct {
+	*ast.GenDecl
+	names int
+	// directives are the comments of its doc that speak to Pith or to the compiler.
+	directives *ast.CommentGroup
+}
+
+func newGroup(syntax *ast.GenDecl) *group {
+	g := &group{GenDecl: syntax}
+	if syntax.Doc != nil {
+		g.directives = &ast.CommentGroup{}
+		for _, comment := range syntax.Doc.List {
+			if strings.HasPrefix(comment.Text, directivePrefix) || strings.HasPrefix(comment.Text, "//go:") {
+				g.directives.List = append(g.directives.List, comment)
+			}
+		}
+	}
+	return g
+}
+
 type edge struct {
 	relation graph.Relation
 	to       *decl
@@ -49,15 +74,17 @@ type edge struct {
 
 func (d *decl) test() bool { return d.file != nil && d.file.test }
 
+func (d *decl) ignored() bool { return d.file != nil && d.file.ignored }
+
 // anonymous declarations cannot be referred to, and a package may have many of one name.
 func (d *decl) anonymous() bool { return d.name == "_" || d.name == "init" && d.kind == graph.Function }
 
 // object returns what go/types made of a named declaration at the top level, or nil.
 func (d *decl) object() types.Object {
-	if d.syntax == nil || d.file.unit.types == nil {
+	if d.syntax == nil || d.file.unit.typed == nil {
 		return nil
 	}
-	if object := d.file.unit.types.Scope().Lookup(d.name); object != nil && object.Pos() == d.pos {
+	if object := d.file.unit.typed.types.Scope().Lookup(d.name); object != nil && object.Pos() == d.basis {
 		return object
 	}
 	return nil
@@ -87,9 +114,19 @@ func (p *program) declare() {
 		if d.syntax != nil {
 			p.declAt[d.pos] = d
 		}
+		if d.basis != d.pos {
+			p.declAt[d.basis] = d
+		}
 	}
 	for !assignIDs(all) {
 	}
+	hash := sha256.New()
+	for _, d := range all {
+		if d.pin != "" || strings.Contains(d.id, "#") {
+			fmt.Fprintf(hash, "%d %q", d.basis, d.id)
+		}
+	}
+	p.oddIDs = sum(hash.Sum(nil))
 }
 
 // assignIDs gives each declaration its pinned or natural ID. If pins clash it
@@ -149,7 +186,7 @@ func (u *unit) declare() {
 		u.self.readDirectives(f, f.syntax.Doc, false)
 		for _, syntax := range f.syntax.Decls {
 			if group, ok := syntax.(*ast.GenDecl); ok {
-				u.declareGroup(f, group, typeNamed)
+				u.declareGroup(f, newGroup(group), typeNamed)
 			}
 		}
 	}
@@ -173,7 +210,7 @@ func (u *unit) declare() {
 // mainFile is the file that documents the package, or else its first.
 func (u *unit) mainFile() *file {
 	rank := func(f *file) (rank int) {
-		for _, worse := range []bool{f.test, !f.wanted, f.syntax.Doc == nil} {
+		for _, worse := range []bool{f.ignored, f.test, !f.wanted, f.syntax.Doc == nil} {
 			if rank *= 2; worse {
 				rank++
 			}
@@ -185,16 +222,19 @@ func (u *unit) mainFile() *file {
 
 func (u *unit) add(d *decl, name *ast.Ident, alone bool) {
 	d.name, d.pos = name.Name, name.Pos()
+	d.basis = d.file.basisOf(d.pos)
 	if d.group != nil {
+		d.group.names++
 		// A pin on a whole group would clash with itself.
-		d.readDirectives(d.file, d.group.Doc, alone && len(d.group.Specs) == 1)
+		d.readDirectives(d.file, d.group.directives, alone && len(d.group.Specs) == 1)
 	}
 	d.readDirectives(d.file, d.doc, alone)
 	d.readDirectives(d.file, d.comment, alone)
 	u.decls = append(u.decls, d)
 }
 
-func (u *unit) declareGroup(f *file, group *ast.GenDecl, typeNamed map[string]*decl) {
+func (u *unit) declareGroup(f *file, group *group, typeNamed map[string]*decl) {
+	var valued *ast.ValueSpec
 	for _, spec := range group.Specs {
 		switch spec := spec.(type) {
 		case *ast.ValueSpec:
@@ -202,8 +242,13 @@ func (u *unit) declareGroup(f *file, group *ast.GenDecl, typeNamed map[string]*d
 			if group.Tok == token.CONST {
 				kind = graph.Constant
 			}
+			if valued == nil || kind == graph.Variable || len(spec.Values) > 0 {
+				valued = spec
+			}
 			for _, name := range spec.Names {
-				u.add(&decl{kind: kind, file: f, parent: u.self, syntax: spec, group: group, doc: spec.Doc, comment: spec.Comment}, name, len(spec.Names) == 1)
+				d := &decl{kind: kind, file: f, parent: u.self, syntax: spec, group: group, valued: valued}
+				d.doc, d.comment = spec.Doc, spec.Comment
+				u.add(d, name, len(spec.Names) == 1)
 			}
 		case *ast.TypeSpec:
 			d := &decl{kind: graph.Type, file: f, parent: u.self, syntax: spec, group: group, doc: spec.Doc, comment: spec.Comment}

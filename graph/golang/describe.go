@@ -4,26 +4,34 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/pith/pith/graph"
 )
 
+// A text that many names share, such as the doc of a long group, goes only to the first of them if it is long too.
+const (
+	manySharers = 16
+	longShared  = 1024
+)
+
 // describe makes the nodes of a checked package's wanted files.
-func (p *program) describe(u *unit, info *types.Info) {
+func (p *program) describe(u *unit, found *report) {
 	contracts := map[*file][]graph.Contract{}
+	tags := map[*file][]string{}
 	for _, f := range u.files {
+		f.faults = append(f.faults, found.faults[f.path]...)
 		if f.wanted {
-			contracts[f] = f.contracts(p.query.tool.build.GOARCH)
+			contracts[f], tags[f] = f.contracts(p.query.tool.build.GOARCH), f.tags()
 		}
 	}
 	if len(contracts) == 0 {
 		return
 	}
-	w := p.newWalker(info)
+	texts := sharedTexts{}
 	for _, d := range u.decls {
 		if !d.file.wanted && d != u.self {
 			continue
@@ -37,21 +45,16 @@ func (p *program) describe(u *unit, info *types.Info) {
 			p.describePackage(u)
 			continue
 		}
-		w.scan(d)
-		if c, ok := d.object().(*types.Const); ok {
-			// With iota, the same words give other values.
-			w.word('v', c.Val().ExactString())
-		}
-		for _, comment := range d.comments() {
-			if strings.HasPrefix(comment.Text, "//go:embed ") {
-				w.word('e', strings.Join(strings.Fields(comment.Text), " "))
-			}
-		}
+		s := found.scans[d.basis]
+		p.apply(d, s)
 		n := d.node
-		n.Fingerprint, n.Doc, n.Contracts, n.Ownership = w.fingerprint(), d.docText(), contracts[d.file], d.ownership()
-		n.Sources = []graph.Position{{File: d.file.name, Line: d.file.line(d.pos)}}
-		if n.Body = d.body(); n.Body == n.Signature {
-			n.Body = ""
+		n.Fingerprint, n.Contracts, n.Ownership = s.fingerprint, contracts[d.file], d.ownership()
+		n.Doc, n.Sources, n.Tags = d.docText(texts), []graph.Position{d.position()}, slices.Clone(tags[d.file])
+		if d.kind == graph.Test && strings.HasPrefix(d.name, "Example") {
+			n.Tags = append(n.Tags, graph.TagExample)
+		}
+		if body := texts.give(d.syntax, d.sharers(), d.body); body != n.Signature {
+			n.Body = body
 		}
 		if d.anonymous() && d.pin == "" {
 			if d.name == "_" {
@@ -65,6 +68,66 @@ func (p *program) describe(u *unit, info *types.Info) {
 	}
 	p.markExported(u)
 	p.attachFaults(u)
+}
+
+// sharedTexts holds what further names get of the text of some syntax.
+type sharedTexts map[ast.Node]string
+
+func (s sharedTexts) give(syntax ast.Node, sharers int, read func() string) string {
+	if sharers <= manySharers {
+		return read()
+	}
+	text, isKnown := s[syntax]
+	if !isKnown {
+		text = read()
+		s[syntax] = text
+		if len(text) > longShared {
+			s[syntax] = ""
+		}
+	}
+	return text
+}
+
+// sharers counts the names that d's syntax declares, as a, b int declares two.
+func (d *decl) sharers() int {
+	switch syntax := d.syntax.(type) {
+	case *ast.ValueSpec:
+		return len(syntax.Names)
+	case *ast.Field:
+		return len(syntax.Names)
+	}
+	return 1
+}
+
+func (f *file) tags() (tags []string) {
+	if graph.InExamples(f.name) {
+		tags = append(tags, graph.TagExample)
+	}
+	if ast.IsGenerated(f.syntax) {
+		tags = append(tags, graph.TagGenerated)
+	}
+	return tags
+}
+
+// position spans the keyword too, unless d stands in parentheses with others.
+func (d *decl) position() graph.Position {
+	syntax, doc := d.syntax, d.doc
+	if d.group != nil && !d.group.Lparen.IsValid() {
+		syntax, doc = d.group.GenDecl, d.group.Doc
+	}
+	return d.file.position(d.pos, doc, syntax.Pos(), syntax.End())
+}
+
+func (f *file) position(name token.Pos, doc *ast.CommentGroup, from, to token.Pos) graph.Position {
+	at := graph.Position{File: f.name, Line: f.line(name), Start: f.line(from)}
+	at.Top, at.End = at.Start, at.Line
+	if doc != nil {
+		at.Top = f.line(doc.Pos())
+	}
+	if to > from {
+		at.End = max(at.End, f.line(to-1))
+	}
+	return at
 }
 
 // outline is what all nodes have, external ones too.
@@ -96,12 +159,13 @@ func (p *program) describePackage(u *unit) {
 		}
 	}
 	d.node.Doc = strings.Join(docs, "\n\n")
-	d.node.Sources = []graph.Position{{File: d.file.name, Line: d.file.line(d.file.syntax.Package)}}
+	clause := d.file.syntax
+	d.node.Sources = []graph.Position{d.file.position(clause.Package, clause.Doc, clause.Package, clause.Name.End())}
 }
 
 func (d *decl) comments() (all []*ast.Comment) {
 	if d.group != nil && d.group.Doc != nil {
-		all = append(all, d.group.Doc.List...)
+		all = append(all, d.group.directives.List...)
 	}
 	if d.doc != nil {
 		all = append(all, d.doc.List...)
@@ -111,18 +175,23 @@ func (d *decl) comments() (all []*ast.Comment) {
 
 func commentText(comments *ast.CommentGroup) string { return strings.TrimSpace(comments.Text()) }
 
-func (d *decl) docText() string {
-	doc, beside, ofGroup := commentText(d.doc), commentText(d.comment), ""
-	if d.group != nil {
-		if ofGroup = commentText(d.group.Doc); len(d.group.Specs) == 1 {
-			doc = cmp.Or(doc, ofGroup)
-		}
+func (d *decl) docText(texts sharedTexts) string {
+	read := func(comments *ast.CommentGroup, sharers int) string {
+		return texts.give(comments, sharers, func() string { return commentText(comments) })
 	}
-	return cmp.Or(doc, beside, ofGroup)
+	doc := read(d.doc, d.sharers())
+	if doc == "" && d.group != nil && len(d.group.Specs) == 1 {
+		doc = read(d.group.Doc, d.group.names)
+	}
+	doc = cmp.Or(doc, read(d.comment, d.sharers()))
+	if doc == "" && d.group != nil {
+		doc = read(d.group.Doc, d.group.names)
+	}
+	return doc
 }
 
 func (d *decl) body() string {
-	text := d.file.source(d.syntax.Pos(), d.syntax.End())
+	text := d.file.between(d.syntax.Pos(), d.syntax.End())
 	switch syntax := d.syntax.(type) {
 	case *ast.Field:
 		// The signature has all of a member, except for the tags and comments in a nested type.
@@ -138,7 +207,7 @@ func (d *decl) body() string {
 		}
 		if len(syntax.Values) > 0 && len(syntax.Names) == 1 {
 			// In a group, gofmt pads names to the longest.
-			head := d.file.source(syntax.Pos(), syntax.Values[0].Pos())
+			head := d.file.between(syntax.Pos(), syntax.Values[0].Pos())
 			if !strings.ContainsAny(head, "\n/\"`") && len(head) <= len(text) {
 				text = strings.Join(strings.Fields(head), " ") + " " + text[len(head):]
 			}
@@ -201,20 +270,24 @@ func (d *decl) ownership() (held []graph.Ownership) {
 
 // attachFaults gives each fault to the innermost declaration around it, or else to the package.
 func (p *program) attachFaults(u *unit) {
-	faulty := false
+	faulty := slices.ContainsFunc(u.files, (*file).isFaulty)
+	var decls []*decl
+	if faulty {
+		decls = slices.SortedStableFunc(slices.Values(u.decls[1:]), func(a, b *decl) int {
+			return cmp.Compare(a.syntax.Pos(), b.syntax.Pos())
+		})
+	}
 	for _, f := range u.files {
-		if faulty = faulty || len(f.faults) > 0; !f.wanted || len(f.faults) == 0 {
+		if !f.wanted {
 			continue
 		}
-		decls := slices.DeleteFunc(slices.Clone(u.decls[1:]), func(d *decl) bool { return d.file != f })
-		for _, fault := range f.faults {
-			holder := u.self
-			for _, d := range decls {
-				if fault.pos != token.NoPos && d.syntax.Pos() <= fault.pos && fault.pos <= d.syntax.End() {
-					holder = d
-				}
+		for _, fault := range slices.Concat(f.syntaxFaults, f.faults) {
+			if u.seesIgnored {
+				fault.message = quotedValue.ReplaceAllString(fault.message, "constant")
 			}
-			holder.node.Diagnostics = append(holder.node.Diagnostics, graph.Diagnostic{Code: fault.code, Message: fault.message, File: f.name, Line: f.line(fault.pos)})
+			holder := cmp.Or(declAround(decls, f, fault.pos), u.self).node
+			diagnostic := graph.Diagnostic{Code: fault.code, Message: fault.message, File: f.name, Line: f.line(fault.pos)}
+			holder.Diagnostics = append(holder.Diagnostics, diagnostic)
 		}
 	}
 	// The go command mostly repeats the parser and the type checker.
@@ -223,6 +296,20 @@ func (p *program) attachFaults(u *unit) {
 			u.self.node.Diagnostics = append(u.self.node.Diagnostics, graph.Diagnostic{Code: faultPackage, Message: p.withoutFolders(u, e.Msg)})
 		}
 	}
+}
+
+// declAround returns the last of the sorted declarations to start at or before pos, or its type, if that holds pos.
+func declAround(decls []*decl, f *file, pos token.Pos) *decl {
+	after := sort.Search(len(decls), func(i int) bool { return decls[i].syntax.Pos() > pos })
+	if after == 0 {
+		return nil
+	}
+	for _, d := range []*decl{decls[after-1], decls[after-1].parent} {
+		if d.file == f && d.syntax != nil && d.syntax.Pos() <= pos && pos <= d.syntax.End() {
+			return d
+		}
+	}
+	return nil
 }
 
 func (p *program) withoutFolders(u *unit, message string) string {

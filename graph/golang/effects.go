@@ -96,6 +96,11 @@ func (p *program) deriveEffects(wanted []*decl) {
 // scanLate type-checks one body that was skipped, as a function literal in the
 // scope of its own parameters. It stops at the first error, and keeps what it found.
 func (p *program) scanLate(d *decl) {
+	result := d.file.unit.typed
+	if known, ok := result.late[d.basis]; ok {
+		p.apply(d, known)
+		return
+	}
 	var code []ast.Expr
 	pos := d.pos
 	switch syntax := d.syntax.(type) {
@@ -109,7 +114,10 @@ func (p *program) scanLate(d *decl) {
 	}
 	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
 	for _, expr := range code {
-		_ = types.CheckExpr(p.fset, d.file.unit.types, pos, expr, info)
+		_ = types.CheckExpr(p.memory.fset, result.types, pos, expr, info)
 	}
-	p.newWalker(info).scan(d)
+	w := p.newWalker(info)
+	w.scan(d)
+	result.late[d.basis] = w.found
+	p.apply(d, w.found)
 }

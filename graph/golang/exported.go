@@ -10,7 +10,7 @@ import (
 // markExported marks exported names, and the exported members of each type of
 // which an importer can hold a value, even if it cannot name the type.
 func (p *program) markExported(u *unit) {
-	r := reach{program: p, within: u.types, seen: map[types.Type]bool{}, decls: map[*decl]bool{u.self: true}}
+	r := reach{program: p, within: u.typed.types, seen: map[types.Type]bool{}, decls: map[*decl]bool{u.self: true}}
 	for _, d := range u.decls[1:] {
 		if d.parent == u.self && token.IsExported(d.name) && !d.test() {
 			if r.decls[d] = true; d.object() != nil {

@@ -16,15 +16,13 @@ func TestFrozenCacheEntry(t *testing.T) {
 
 	opts.CacheDir = t.TempDir()
 	must(t, os.CopyFS(opts.CacheDir, os.DirFS("../../testdata/format1/go-cache/graphs")))
-	path, _ := onlyEntry(t, opts.CacheDir)
+	path := onlyEntry(t, opts.CacheDir)
 	entry, err := os.ReadFile(path)
 	must(t, err)
 	equal(t, asJSON(t, load(t, opts, ".")), want)
 
 	// Today's key differs, so the entry's content is read only if it is put there.
-	queries, err := plan(t.Context(), []string{"."}, opts)
-	must(t, err)
 	const headerSize = len("pith cache 1\n") + 32 + 4
-	store.Store{Dir: filepath.Dir(path), MaxBytes: maxCacheBytes}.Put(queries[0].key(), entry[headerSize:])
+	store.Store{Dir: filepath.Dir(path), MaxBytes: maxCacheBytes}.Put(firstQuery(t, opts, ".").key(), entry[headerSize:])
 	equal(t, asJSON(t, load(t, opts, ".")), want)
 }

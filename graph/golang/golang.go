@@ -8,15 +8,18 @@ package golang
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/schemas"
+	"github.com/pith/pith/graph/internal/walk"
 )
 
-const producer = "go/1"
+const producer = "go/2"
 
 // Options say how to read Go code.
 type Options struct {
@@ -45,28 +48,45 @@ func (e *PatternError) Unwrap() error { return e.Err }
 // A pattern is one of the go command's, a .go file, or a folder with all below it.
 // Code that does not compile gives a graph with diagnostics.
 func Load(ctx context.Context, patterns []string, opts Options) (*graph.Graph, error) {
-	queries, err := plan(ctx, patterns, opts)
+	p := &Producer{Dir: opts.Dir, Build: opts.Build}
+	in, err := p.inputOf(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
-	var graphs []*graph.Graph
-	for _, q := range queries {
-		g, err := q.load(ctx, opts.CacheDir)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+	in.CacheDir = opts.CacheDir
+	return p.Load(ctx, in)
+}
+
+// inputOf walks the folders among the patterns, as package load does for all its producers.
+func (p *Producer) inputOf(ctx context.Context, patterns []string) (graph.Input, error) {
+	paths := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		paths[i] = pathOf(p.Dir, pattern)
+	}
+	ignored := walk.Ignores(ctx, paths)
+	var trees []walk.Tree
+	for i, path := range paths {
+		if _, err := os.Stat(path); err != nil {
+			continue
 		}
+		tree, err := walk.Source(ctx, path, []walk.Claimant{p}, ignored)
 		if err != nil {
-			return nil, err
+			return graph.Input{}, &PatternError{patterns[i], err}
 		}
-		if len(g.Nodes) > 0 {
-			graphs = append(graphs, g)
-		}
+		trees = append(trees, tree)
 	}
-	if len(graphs) == 0 {
-		build := queries[0].tool.build
-		return nil, schemas.Errorf(schemas.CodeUnknownSource, "no Go package for %s/%s matches %q", build.GOOS, build.GOARCH, patterns)
+	in := walk.Inputs(walk.Root(p.Dir, trees), trees, 1, ignored)[0]
+	in.Sources = patterns
+	return in, nil
+}
+
+// pathOf returns the file or folder that a pattern names, if it names one.
+func pathOf(dir, pattern string) string {
+	path := filepath.FromSlash(strings.TrimSuffix(filepath.ToSlash(pattern), "/..."))
+	if filepath.IsAbs(path) || path == "" {
+		return path
 	}
-	return graph.Merge(graphs...)
+	return filepath.Join(dir, path)
 }
 
 // inParallel calls do with each item, on all processors.

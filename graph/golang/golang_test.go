@@ -52,7 +52,7 @@ func TestKnownAnswers(t *testing.T) {
 		"m.ExampleLabel": "test ExampleLabel in m test=true external=false [shop_test.go:5]",
 		"m.Examples":     "function Examples in m test=true external=false [shop_test.go:7]",
 		"m_test":         "package shop_test in  test=true external=false [outside_test.go:1]",
-		"send":           "method Send in dep.Client test=false external=true []",
+		"send":           "method Send in dep.Client test=false external=false [dep/dep.go:11]",
 	})
 	check("doc", func(n *graph.Node) string { return n.Doc }, answers{
 		"m": "Package shop sells.", "m.Cart": "Cart holds things.", "m.Cart.Owner": "Owner pays.", "m.Small": "Sizes.", "m.Large": "the big one",
@@ -101,7 +101,7 @@ func TestBuildContext(t *testing.T) {
 	g := load(t, Options{Dir: write(t, t.TempDir(), shop(t)), Build: graph.Build{GOOS: "windows", GOARCH: "arm64", Tags: "z extra,z"}}, ".")
 	equal(t, idsWhere(g, func(n graph.Node) bool { return len(n.Contracts) > 0 }), "m.Extra m.Slow")
 	o := g.Origins[0]
-	equal(t, fmt.Sprintf("%s %s %s %s %.4s", o.Producer, o.Build.GOOS, o.Build.GOARCH, o.Build.Tags, o.Build.Go), "go/1 windows arm64 extra,z go1.")
+	equal(t, fmt.Sprintf("%s %s %s %s %.4s", o.Producer, o.Build.GOOS, o.Build.GOARCH, o.Build.Tags, o.Build.Go), "go/2 windows arm64 extra,z go1.")
 }
 
 func TestRevisionIgnoresFolderAndLineEnds(t *testing.T) {

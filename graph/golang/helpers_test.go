@@ -58,6 +58,16 @@ func load(t *testing.T, opts Options, patterns ...string) *graph.Graph {
 	return g
 }
 
+func firstQuery(t testing.TB, opts Options, patterns ...string) *query {
+	t.Helper()
+	p := &Producer{Dir: opts.Dir}
+	in, err := p.inputOf(t.Context(), patterns)
+	must(t, err)
+	planned, err := p.plan(t.Context(), in)
+	must(t, err)
+	return planned.queries[0]
+}
+
 func loadArchive(t *testing.T, archive string) *graph.Graph {
 	t.Helper()
 	return load(t, Options{Dir: write(t, t.TempDir(), archive)}, ".")

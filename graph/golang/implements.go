@@ -49,7 +49,7 @@ func (p *program) linkImplementations(wanted []*decl) {
 			for _, want := range c.methods {
 				from, to := p.declOf(methodsOf[d][want.Id()]), p.declOf(want)
 				// What a test adds must not change the nodes of other code, nor an embedded interface its own methods.
-				if from != nil && to != nil && from.node != nil && from.test() == d.test() && methodsOf[from.parent] != nil {
+				if from != nil && to != nil && !to.ignored() && from.node != nil && from.test() == d.test() && methodsOf[from.parent] != nil {
 					from.edges = append(from.edges, edge{graph.Implements, to})
 				}
 			}
@@ -61,6 +61,9 @@ func (p *program) linkImplementations(wanted []*decl) {
 func (p *program) candidates(wanted []*decl) map[*decl]*candidate {
 	found := map[*decl]*candidate{}
 	add := func(d *decl, object types.Object, by *file) {
+		if d.ignored() {
+			return
+		}
 		if found[d] == nil {
 			name, ok := object.(*types.TypeName)
 			if !ok || name.IsAlias() {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"go/build"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -15,13 +14,13 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/graph/internal/sums"
 )
 
 // inputs are the places whose content decides a listing and its graph. Reading
 // them is several times quicker than asking the go command again.
 type inputs struct {
-	// Trees are searched for packages.
+	// Trees are searched for packages, beyond the folders of the files that were claimed.
 	Trees []string
 	// Folders hold packages. The value says whether their tests count.
 	Folders map[string]bool
@@ -32,7 +31,7 @@ type inputs struct {
 }
 
 func (q *query) inputsOf(l *listing) inputs {
-	in := inputs{Trees: slices.Clone(q.trees), Folders: map[string]bool{}, Files: map[string]bool{}}
+	in := inputs{Folders: map[string]bool{}, Files: map[string]bool{}}
 	for _, pattern := range q.named {
 		if pattern == "std" {
 			in.Trees = append(in.Trees, q.tool.stdDir())
@@ -104,21 +103,31 @@ func (in *inputs) addModules(q *query) map[string]string {
 	return paths
 }
 
-// digest reads the inputs, and returns the digest of all and of each file.
-func (in *inputs) digest(tool *toolchain) (sum, map[string]sum) {
+// state is a file's content, and its standing in the query.
+type state struct {
+	sum      sum
+	standing struct{ isClaimed, isIgnored bool }
+}
+
+// digest reads the inputs and the claimed files, and returns the digest of all and the state of each.
+func (in *inputs) digest(q *query, memory *sums.Memory) (sum, map[string]state) {
+	tool := q.tool
 	folders := map[string]bool{}
 	maps.Copy(folders, in.Folders)
 	for _, tree := range in.Trees {
 		addFoldersOf(tree, folders)
 	}
 	var mu sync.Mutex
-	files := map[string]sum{}
-	add := func(path string, content sum) {
+	files := map[string]state{}
+	add := func(path string) {
+		s := state{sum: memory.Of(path)}
+		s.standing.isClaimed, s.standing.isIgnored = q.claimed[path] != "", q.ignores(path)
 		mu.Lock()
 		defer mu.Unlock()
-		files[path] = content
+		files[path] = s
 	}
-	inParallel(slices.Collect(maps.Keys(in.Files)), func(path string) { add(path, sumFile(path)) })
+	inParallel(slices.Collect(maps.Keys(in.Files)), add)
+	inParallel(slices.Collect(maps.Keys(q.claimed)), add)
 	// A file for another platform stays out, whatever it holds.
 	platform := build.Context{
 		GOOS: tool.build.GOOS, GOARCH: tool.build.GOARCH, BuildTags: strings.Split(tool.build.Tags, ","), OpenFile: openBlank,
@@ -127,19 +136,19 @@ func (in *inputs) digest(tool *toolchain) (sum, map[string]sum) {
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
 			name := entry.Name()
-			if entry.IsDir() || !folders[folder] && strings.HasSuffix(name, "_test.go") {
+			if entry.IsDir() || q.claimed[filepath.Join(folder, name)] != "" || !folders[folder] && strings.HasSuffix(name, "_test.go") {
 				continue
 			}
 			// C and assembly match too. All they can do is make the go command complain, which it does not of its own.
 			if match, _ := platform.MatchFile("", name); match && (isGoFile(name) || !isBelow(folder, tool.stdDir())) {
-				add(filepath.Join(folder, name), sumFile(filepath.Join(folder, name)))
+				add(filepath.Join(folder, name))
 			}
 		}
 	})
 	hash := sha256.New()
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		content := files[path]
-		fmt.Fprintf(hash, "%s\x00%s", path, content[:])
+		s := files[path]
+		fmt.Fprintf(hash, "%s\x00%s%t%t", path, s.sum[:], s.standing.isClaimed, s.standing.isIgnored)
 	}
 	return sum(hash.Sum(nil)), files
 }
@@ -158,24 +167,4 @@ func addFoldersOf(tree string, folders map[string]bool) {
 		}
 		return nil
 	})
-}
-
-var copyBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
-
-// sumFile returns zeros for a file that cannot be read.
-func sumFile(path string) sum {
-	input.Note(path)
-	file, err := os.Open(path)
-	if err != nil {
-		return sum{}
-	}
-	defer file.Close()
-	buffer := copyBuffers.Get().(*[64 << 10]byte)
-	defer copyBuffers.Put(buffer)
-	hash := sha256.New()
-	// The wrapper hides WriteTo, which would allocate a buffer of its own.
-	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, buffer[:]); err != nil {
-		return sum{}
-	}
-	return sum(hash.Sum(nil))
 }

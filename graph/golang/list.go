@@ -45,8 +45,10 @@ func (q *query) list(ctx context.Context) (*listing, error) {
 	}
 	if q.loose {
 		text := "module " + looseModule + "\n"
-		if language := version.Lang(strings.Fields(q.tool.build.Go + " .")[0]); language != "" {
-			text += "go " + strings.TrimPrefix(language, "go") + "\n"
+		if known := language(q.tool.build.Go); known != "" {
+			// Code without a module asks for no language that this program cannot read.
+			known = slices.MinFunc([]string{known, q.tool.ownLanguage}, version.Compare)
+			text += "go " + strings.TrimPrefix(known, "go") + "\n"
 		}
 		// The go command would ignore this go.mod if the folder were its temporary one.
 		config.Env = append(config.Env, "TMPDIR="+scratch, "TMP="+scratch)
@@ -68,9 +70,9 @@ func (q *query) list(ctx context.Context) (*listing, error) {
 	for _, root := range roots {
 		switch {
 		case isTestMain(root):
-		case len(root.GoFiles) > 0:
+		case slices.ContainsFunc(root.GoFiles, func(file string) bool { return q.wants(root, file) }):
 			l.roots = append(l.roots, root)
-		case len(root.Errors) > 0 && slices.Contains(q.named, root.ID):
+		case len(root.GoFiles) == 0 && len(root.Errors) > 0 && slices.Contains(q.named, root.ID):
 			cause := strings.Join(strings.Fields(root.Errors[0].Msg), " ")
 			err := schemas.Errorf(schemas.CodeUnknownSource, "%q is no file, folder or Go package: %s", root.ID, cause)
 			return nil, &PatternError{root.ID, err}

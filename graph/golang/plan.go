@@ -5,28 +5,34 @@ import (
 	"context"
 	"go/build"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/internal/walk"
 	"github.com/pith/pith/schemas"
 )
 
 // query is what one run of the go command lists.
 type query struct {
-	tool *toolchain
-	dir  string
+	tool  *toolchain
+	input graph.Input
+	dir   string
 	// workspace is the go.work that applies, if any.
 	workspace string
 	// loose is set where dir is in no module, and is read as if it were one.
-	loose    bool
+	loose bool
+	// nested names the go.mod of a module that was only found inside a source. Its failure ends no load.
+	nested   string
 	patterns []string
-	// trees are the folders that patterns search.
-	trees []string
+	// trees are the folders that patterns search, and claimed maps the paths of their files to names.
+	trees   []string
+	claimed map[string]string
 	// files are named on their own, without the rest of their packages.
 	files []string
 	// named are the patterns that are not paths.
@@ -34,47 +40,70 @@ type query struct {
 }
 
 type planner struct {
-	ctx     context.Context
-	build   graph.Build
-	dir     string
-	tools   map[string]*toolchain
+	ctx   context.Context
+	build graph.Build
+	dir   string
+	input graph.Input
+	tools map[string]*toolchain
+
+	// queries has those of nested modules last.
 	queries []*query
+	skipped []graph.Skip
+	// failure is that of the first nested module that was left out.
+	failure error
 }
 
 // plan sorts patterns by the module or workspace in which the go command must run.
-func plan(ctx context.Context, patterns []string, opts Options) ([]*query, error) {
-	if len(patterns) == 0 {
+func (p *Producer) plan(ctx context.Context, in graph.Input) (*planner, error) {
+	if len(in.Sources) == 0 {
 		return nil, schemas.Errorf(schemas.CodeUnknownSource, "no Go package or folder was named")
 	}
-	dir, err := filepath.Abs(opts.Dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+	dir, _, err := walk.Locate(cmp.Or(p.Dir, "."))
 	if err != nil {
 		return nil, schemas.Errorf(schemas.CodeIO, "%v", err)
 	}
-	p := planner{ctx: ctx, build: opts.Build, dir: dir, tools: map[string]*toolchain{}}
-	for _, pattern := range patterns {
-		if err := p.add(pattern); err != nil {
+	planned := &planner{ctx: ctx, build: p.Build, dir: dir, input: in, tools: map[string]*toolchain{}}
+	for _, pattern := range in.Sources {
+		if err := planned.add(pattern); err != nil {
 			return nil, &PatternError{pattern, err}
 		}
 	}
-	return p.queries, nil
+	planned.queries = slices.DeleteFunc(planned.queries, func(q *query) bool { return len(q.patterns) == 0 })
+	slices.SortStableFunc(planned.queries, func(a, b *query) int {
+		return cmp.Or(strings.Count(a.nested, "/")-strings.Count(b.nested, "/"), strings.Compare(a.nested, b.nested))
+	})
+	return planned, nil
+}
+
+// leaveOut names a nested module that cannot be read, in words that do not depend on where it lies.
+func (p *planner) leaveOut(manifest, dir string, err error) {
+	cause := strings.NewReplacer(dir+string(filepath.Separator), "", dir, ".", p.input.Root, ".").Replace(causeOf(err))
+	cause = elide(strings.Join(strings.Fields(cause), " "), 300)
+	p.skipped = append(p.skipped, graph.Skip{Path: manifest, Reason: cause})
+	if p.failure == nil {
+		p.failure = schemas.Errorf(cmp.Or(schemas.CodeOf(err), schemas.CodeBadSource), "%s: %s", manifest, cause)
+	}
+}
+
+func (p *planner) nothingFound(patterns []string) error {
+	switch {
+	case p.failure != nil:
+		return p.failure
+	case len(p.queries) == 0:
+		return schemas.Errorf(schemas.CodeUnknownSource, "no Go package matches %q", patterns)
+	}
+	target := p.queries[0].tool.build
+	return schemas.Errorf(schemas.CodeUnknownSource, "no Go package for %s/%s matches %q", target.GOOS, target.GOARCH, patterns)
 }
 
 func (p *planner) add(pattern string) error {
 	if pattern == "" {
 		return schemas.Errorf(schemas.CodeUnknownSource, "an empty pattern names no Go package")
 	}
-	path := strings.TrimSuffix(filepath.ToSlash(pattern), "/...")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(p.dir, path)
-	}
-	path, _ = filepath.EvalSymlinks(path)
-	info, err := os.Stat(path)
+	path, isFolder, err := walk.Locate(pathOf(p.dir, pattern))
 	isPath := filepath.IsAbs(pattern) || build.IsLocalImport(filepath.ToSlash(pattern))
 	switch {
-	case err == nil && info.IsDir():
+	case err == nil && isFolder:
 		if found, err := p.addFolder(path); found || err != nil {
 			return err
 		}
@@ -91,7 +120,7 @@ func (p *planner) add(pattern string) error {
 	if strings.HasPrefix(pattern, "-") || strings.ContainsAny(pattern, "=@\x00") {
 		return schemas.Errorf(schemas.CodeUnknownSource, "%q is no file, folder or pattern of Go packages", pattern)
 	}
-	q, err := p.queryAt(cmp.Or(moduleRoot(p.dir), p.dir), false)
+	q, err := p.queryAt(cmp.Or(moduleRoot(p.dir), p.dir), false, "")
 	if err != nil {
 		return err
 	}
@@ -102,52 +131,88 @@ func (p *planner) add(pattern string) error {
 	return nil
 }
 
-// addFolder adds the packages at and below a folder. Inside a module, a module
-// further down counts only if the workspace uses it, as with the go command.
+// addFolder adds the packages at and below a folder, each to the query of its module.
 func (p *planner) addFolder(folder string) (found bool, err error) {
-	root := moduleRoot(folder)
-	hasFiles, modules := survey(folder)
-	var outer *query
-	if hasFiles || root != "" {
-		if outer, err = p.queryAt(cmp.Or(root, folder), root == ""); err != nil {
+	own := moduleRoot(folder)
+	modules := p.filesByModule(folder)
+	for _, module := range slices.Sorted(maps.Keys(modules)) {
+		tree, nested := folder, ""
+		if module != own {
+			tree, nested = module, walk.Relative(p.input.Root, filepath.Join(module, "go.mod"))
+		}
+		q, err := p.queryAt(cmp.Or(module, folder), module == "", nested)
+		switch {
+		case err == nil:
+			p.addTree(q, cmp.Or(module, folder), tree, modules[module])
+		case nested != "" && p.ctx.Err() == nil:
+			p.leaveOut(nested, module, err)
+		default:
 			return false, err
 		}
-		if found = hasFiles; found {
-			outer.addTree(folder)
-		}
 	}
-	for _, module := range modules {
-		if root == "" || slices.Contains(workspaceModules(outer.workspace), module) {
-			inner, err := p.addFolder(module)
-			if err != nil {
-				return false, err
-			}
-			found = found || inner
-		}
-	}
-	return found, nil
+	return len(modules) > 0, nil
 }
 
-func (q *query) addTree(folder string) {
-	q.trees = append(q.trees, folder)
-	if folder == q.dir || !isSkipped(filepath.Base(folder)) {
-		q.patterns = append(q.patterns, q.relative(folder)+"/...")
-		return
+// filesByModule sorts the Go files below a folder by the roots of their modules, with "" for none.
+func (p *planner) filesByModule(folder string) map[string][]graph.File {
+	modules := map[string][]graph.File{}
+	rootOf := map[string]string{}
+	for _, file := range p.input.Files {
+		if !isBelow(file.Path, folder) || !isGoFile(filepath.Base(file.Path)) {
+			continue
+		}
+		dir := filepath.Dir(file.Path)
+		if _, isKnown := rootOf[dir]; !isKnown {
+			rootOf[dir] = moduleRoot(dir)
+		}
+		modules[rootOf[dir]] = append(modules[rootOf[dir]], file)
 	}
-	// A wildcard never matches in such a folder, even if it starts there.
-	q.patterns = append(q.patterns, q.relative(folder))
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if below := filepath.Join(folder, entry.Name()); entry.IsDir() && !isFile(filepath.Join(below, "go.mod")) {
-			q.patterns = append(q.patterns, q.relative(below)+"/...")
+	return modules
+}
+
+// addTree lists a tree of a module by a wildcard, and by name the folders that no wildcard matches.
+func (p *planner) addTree(q *query, module, tree string, files []graph.File) {
+	q.trees, q.patterns = append(q.trees, tree), append(q.patterns, q.relative(tree)+"/...")
+	ignoredBy := ignoreDirectives(module)
+	seen := map[string]bool{}
+	for _, file := range files {
+		dir := filepath.Dir(file.Path)
+		// What go.mod ignores is read if the source lies in it.
+		if top := ignoredBy(dir); top != "" && ignoredBy(tree) == "" {
+			p.skipped = append(p.skipped, graph.Skip{Path: walk.Relative(p.input.Root, top), Reason: "go.mod ignores it"})
+			continue
+		}
+		q.claimed[file.Path] = file.Name
+		if !seen[dir] && (ignoredBy(dir) != "" || !wildcardReaches(module, dir)) {
+			q.patterns = append(q.patterns, q.relative(dir))
+		}
+		seen[dir] = true
+	}
+	for _, manifest := range []string{filepath.Join(module, "go.mod"), q.workspace} {
+		at, isClaimed := slices.BinarySearchFunc(p.input.Files, manifest, func(file graph.File, path string) int {
+			return strings.Compare(file.Path, path)
+		})
+		if isClaimed {
+			q.claimed[manifest] = p.input.Files[at].Name
 		}
 	}
+}
+
+// wildcardReaches reports whether no link and no folder that the go command skips lies between a module and dir.
+func wildcardReaches(module, dir string) bool {
+	for ; isBelow(dir, module); dir = filepath.Dir(dir) {
+		info, err := os.Lstat(dir)
+		if err != nil || info.Mode()&fs.ModeSymlink != 0 || isSkipped(info.Name()) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *planner) addFile(file string) error {
 	folder := filepath.Dir(file)
 	root := moduleRoot(folder)
-	q, err := p.queryAt(cmp.Or(root, folder), root == "")
+	q, err := p.queryAt(cmp.Or(root, folder), root == "", "")
 	if err != nil {
 		return err
 	}
@@ -157,8 +222,8 @@ func (p *planner) addFile(file string) error {
 	}
 	// A file that its package leaves out, such as a generator, is a package by itself.
 	p.queries = append(p.queries, &query{
-		tool: q.tool, dir: q.dir, workspace: q.workspace, loose: q.loose,
-		patterns: []string{q.relative(file)}, files: []string{file},
+		tool: q.tool, input: q.input, dir: q.dir, workspace: q.workspace, loose: q.loose,
+		patterns: []string{q.relative(file)}, files: []string{file}, claimed: map[string]string{},
 	})
 	return nil
 }
@@ -174,7 +239,7 @@ func (q *query) relative(path string) string {
 	return "./" + filepath.ToSlash(relative)
 }
 
-func (p *planner) queryAt(dir string, loose bool) (*query, error) {
+func (p *planner) queryAt(dir string, loose bool, nested string) (*query, error) {
 	tool := p.tools[dir]
 	if tool == nil {
 		var err error
@@ -184,7 +249,8 @@ func (p *planner) queryAt(dir string, loose bool) (*query, error) {
 		p.tools[dir] = tool
 	}
 	workspace := tool.settings["GOWORK"]
-	if workspace == "off" || loose || isFile(filepath.Join(dir, "go.mod")) && !slices.Contains(workspaceModules(workspace), dir) {
+	isOutsider := isFile(filepath.Join(dir, "go.mod")) && !slices.Contains(workspaceModules(workspace), dir)
+	if workspace == "off" || loose || isOutsider {
 		workspace = ""
 	}
 	if workspace != "" {
@@ -194,84 +260,46 @@ func (p *planner) queryAt(dir string, loose bool) (*query, error) {
 	}
 	for _, q := range p.queries {
 		if q.dir == dir && q.loose == loose && q.workspace == workspace {
+			q.nested = min(q.nested, nested)
 			return q, nil
 		}
 	}
-	q := &query{tool: tool, dir: dir, workspace: workspace, loose: loose}
+	q := &query{
+		tool: tool, input: p.input, dir: dir, workspace: workspace, loose: loose, nested: nested,
+		claimed: map[string]string{},
+	}
 	p.queries = append(p.queries, q)
 	return q, nil
 }
 
-// wants reports whether a file of a listed package was asked for.
-func (q *query) wants(file string) bool {
-	beside := func(named string) bool { return filepath.Dir(named) == filepath.Dir(file) }
-	return slices.Contains(q.files, file) || !slices.ContainsFunc(q.files, beside) ||
+// wants reports whether a file of a package that a pattern matched was asked for.
+func (q *query) wants(listed *packages.Package, file string) bool {
+	if q.claimed[file] != "" || slices.Contains(q.files, file) {
+		return true
+	}
+	dir := filepath.Dir(file)
+	if slices.Contains(q.named, strings.TrimSuffix(listed.PkgPath, "_test")) {
+		// To name an ignored package is to ask for it, as with a folder.
+		return !q.ignores(file) || q.input.IsIgnored(dir, true)
+	}
+	isMatchedByPath := slices.ContainsFunc(q.files, func(named string) bool { return filepath.Dir(named) == dir }) ||
 		slices.ContainsFunc(q.trees, func(tree string) bool { return isBelow(file, tree) })
+	return !isMatchedByPath && !q.ignores(file)
 }
 
-// survey reports whether a tree has Go files outside the modules further down, and lists those modules.
-func survey(tree string) (hasFiles bool, modules []string) {
-	_ = filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || path == tree:
-		case !entry.IsDir():
-			hasFiles = hasFiles || isGoFile(entry.Name())
-		case isSkipped(entry.Name()) || entry.Name() == "vendor" || entry.Name() == "node_modules":
-			return fs.SkipDir
-		case isFile(filepath.Join(path, "go.mod")):
-			modules = append(modules, path)
-			return fs.SkipDir
-		}
-		return nil //nolint:nilerr // The go command skips what it cannot read, too.
-	})
-	return hasFiles, modules
-}
-
-func moduleRoot(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		// The go command ignores a go.mod that lies in the temporary folder itself.
-		if isFile(filepath.Join(dir, "go.mod")) && dir != filepath.Clean(os.TempDir()) {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
+// ignores reports whether a .gitignore lists a file. Installed packages are not the project's to list.
+func (q *query) ignores(file string) bool {
+	if isBelow(file, q.tool.stdDir()) || isBelow(file, q.tool.settings["GOMODCACHE"]) {
+		return false
 	}
-}
-
-func readWorkspace(path string) *modfile.WorkFile {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	work, _ := modfile.ParseWork(path, data, nil)
-	return work
-}
-
-func workspaceModules(path string) (dirs []string) {
-	if work := readWorkspace(path); work != nil {
-		for _, use := range work.Use {
-			dirs = append(dirs, resolve(filepath.Dir(path), use.Path))
-		}
-	}
-	return dirs
-}
-
-func resolve(dir, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	resolved, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(resolved, path)
+	return !isBelow(file, filepath.Join(q.dir, "vendor")) && q.input.IsIgnored(file, false)
 }
 
 func isSkipped(name string) bool { return name == "testdata" || name[0] == '.' || name[0] == '_' }
 
 func isGoFile(name string) bool { return strings.HasSuffix(name, ".go") && !isSkipped(name) }
 
-func isBelow(path, dir string) bool {
-	return strings.HasPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
-}
+func isBelow(path, dir string) bool { return dir != "" && path != dir && walk.Holds(dir, path) }
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)

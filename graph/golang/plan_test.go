@@ -99,7 +99,7 @@ func TestPatterns(t *testing.T) {
 		{"mod", "-x", "m/-x"},
 		{"mod", "a.go", "m m.A"},
 		{"mod", "gen.go", "command-line-arguments command-line-arguments.main"},
-		{"loose", filepath.Join(home, "mod") + "/...", "m m.A m.A2 m/-x m/sub m/sub/deep"},
+		{"loose", filepath.Join(home, "mod") + "/...", "m m.A m.A2 m/-x m/sub m/sub/deep nested"},
 		{".", "mod/nested mod/sub/deep", "m/sub/deep nested"},
 		{"work", "./...", "x x.X y y.Y z z.Z"},
 		{"work/x", ".", "x x.X"},

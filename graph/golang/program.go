@@ -1,29 +1,21 @@
 package golang
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
-	"go/types"
-	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/pith/pith/graph"
-	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/graph/internal/walk"
 )
 
 // Codes of diagnostics.
@@ -39,41 +31,42 @@ const (
 type program struct {
 	query   *query
 	listing *listing
-	fset    *token.FileSet
+	memory  *memory
+	// used is the part of the memory that this program needs.
+	used *work
 	// units are in order of their paths.
 	units  []*unit
 	unitAt map[string]*unit
 	files  map[string]*file
-	// declAt finds a declaration by the position of its name, which all variants of a package share.
+	// declAt finds a declaration by the position of its name, now or in the basis. All variants share those.
 	declAt map[token.Pos]*decl
+	// oddIDs is a digest of the IDs that do not follow from names, as pinned ones do not.
+	oddIDs sum
 	// errorType and errorMethod stand for the one predeclared interface.
 	errorType, errorMethod *decl
 }
 
 // unit is a package, with its own tests if it was asked for.
 type unit struct {
-	// listed is the variant with the most files, and types is its result.
+	// listed is the variant with the most files, and typed is its result.
 	listed *packages.Package
-	types  *types.Package
+	typed  *typed
 	root   bool
 	std    bool
-	files  []*file
-	decls  []*decl
-	self   *decl
+	// seesIgnored is set if the package, or one that it imports at any remove, has an ignored file.
+	seesIgnored bool
+	files       []*file
+	decls       []*decl
+	self        *decl
 }
 
 type file struct {
+	sourceKey
+	*source
 	unit *unit
-	path string
-	// name is relative to the module's root.
-	name string
-	// wanted files give nodes in full, the others only external ones.
-	wanted, test bool
-	sum          sum
-	// text has LF line ends, and is kept only if the file is wanted.
-	text   string
-	syntax *ast.File
-	lines  *token.File
+	// An ignored file serves the type checker, and nothing of it enters the graph.
+	test, ignored bool
+	// faults are those beyond the syntax.
 	faults []fault
 }
 
@@ -82,25 +75,15 @@ type fault struct {
 	code, message string
 }
 
-func (f *file) line(pos token.Pos) int {
-	if f.lines == nil || !pos.IsValid() {
-		return 0
-	}
-	return f.lines.PositionFor(pos, false).Line
-}
-
-func (f *file) source(from, to token.Pos) string {
-	start := f.lines.Offset(from)
-	return f.text[start:max(start, f.lines.Offset(to))]
-}
-
 func (f *file) report(pos token.Pos, code, message string) {
 	f.faults = append(f.faults, fault{pos, code, message})
 }
 
+func (f *file) isFaulty() bool { return len(f.faults)+len(f.syntaxFaults) > 0 }
+
 // parse reads every file of a listing once.
-func (q *query) parse(ctx context.Context, l *listing) *program {
-	p := &program{query: q, listing: l, fset: token.NewFileSet(), unitAt: map[string]*unit{}, files: map[string]*file{}}
+func (q *query) parse(ctx context.Context, l *listing, m *memory) *program {
+	p := &program{query: q, listing: l, memory: m, used: newWork(), unitAt: map[string]*unit{}, files: map[string]*file{}}
 	for i, listed := range slices.Concat(l.roots, l.all) {
 		u := p.unitAt[listed.PkgPath]
 		switch {
@@ -116,153 +99,38 @@ func (q *query) parse(ctx context.Context, l *listing) *program {
 	var files []*file
 	for _, u := range p.units {
 		for _, path := range slices.Sorted(slices.Values(u.listed.GoFiles)) {
-			f := &file{unit: u, path: path, name: p.nameOf(u, path), wanted: u.root && q.wants(path), test: strings.HasSuffix(path, "_test.go")}
+			f := &file{unit: u, test: strings.HasSuffix(path, "_test.go")}
+			f.sourceKey = sourceKey{path, p.nameOf(u, path), u.root && q.wants(u.listed, path)}
+			f.ignored = !f.wanted && q.ignores(path)
+			u.seesIgnored = u.seesIgnored || f.ignored
 			p.files[path], u.files, files = f, append(u.files, f), append(files, f)
 		}
 	}
+	p.spreadIgnored()
 	inParallel(files, func(f *file) {
 		if ctx.Err() == nil {
-			f.parse(p.fset)
+			f.source = m.parse(f.sourceKey, p.used)
 		}
 	})
 	return p
 }
 
-func (p *program) nameOf(u *unit, file string) string {
-	root := p.query.dir
-	if module := u.listed.Module; u.std {
-		root = p.query.tool.stdDir()
-	} else if module != nil && module.Dir != "" {
-		root = module.Dir
-	} else if module != nil {
-		// A vendored module has no folder of its own.
-		return path.Join(".", strings.TrimPrefix(u.listed.PkgPath, module.Path), filepath.Base(file))
-	}
-	if relative, err := filepath.Rel(root, file); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return filepath.Base(file)
-}
-
-func (f *file) parse(fset *token.FileSet) {
-	input.Note(f.path)
-	data, err := os.ReadFile(f.path)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		f.report(token.NoPos, faultPackage, "cannot read the file: "+failure.Err.Error())
-	}
-	f.sum = sha256.Sum256(data)
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	}
-	mode := parser.SkipObjectResolution
-	if f.wanted {
-		f.text = string(data)
-		mode |= parser.AllErrors
-	}
-	if f.wanted || bytes.Contains(data, []byte(directivePrefix)) {
-		mode |= parser.ParseComments
-	}
-	f.syntax, err = parser.ParseFile(fset, f.name, data, mode)
-	f.lines = fset.File(f.syntax.FileStart)
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		// A comment that the file's end cuts short would make its Text method panic.
-		if groups := f.syntax.Comments; len(groups) > 0 {
-			comments := groups[len(groups)-1].List
-			if last := comments[len(comments)-1]; strings.HasPrefix(last.Text, "/*") && len(last.Text) < len("/**/") {
-				last.Text = "/**/"
-			}
-		}
-		list.RemoveMultiples()
-		for _, e := range list[:min(len(list), maxSyntaxErrors)] {
-			f.report(f.lines.Pos(e.Pos.Offset), faultSyntax, e.Msg)
-		}
-	}
-}
-
-// maxSyntaxErrors bounds a file's syntax errors: most follow from the first.
-const maxSyntaxErrors = 10
-
-// check runs go/types on every variant, and calls visit for each package that was asked for.
-func (p *program) check(ctx context.Context, visit func(*unit, *types.Info)) {
-	results := make(map[*packages.Package]func() *types.Package, len(p.listing.all))
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+func (p *program) spreadIgnored() {
 	for _, listed := range p.listing.all {
-		results[listed] = sync.OnceValue(func() *types.Package {
-			imports := importer{"unsafe": types.Unsafe}
-			for path, imported := range listed.Imports {
-				if result := results[imported](); path != "unsafe" {
-					imports[path] = result
-				}
+		for _, imported := range listed.Imports {
+			if from, to := p.unitAt[imported.PkgPath], p.unitAt[listed.PkgPath]; from != nil && to != nil {
+				to.seesIgnored = to.seesIgnored || from.seesIgnored
 			}
-			slots <- struct{}{}
-			defer func() { <-slots }()
-			if ctx.Err() != nil || len(listed.GoFiles) == 0 {
-				return nil
-			}
-			return p.checkVariant(listed, imports, visit)
-		})
-	}
-	var group sync.WaitGroup
-	for _, result := range results {
-		group.Go(func() { result() })
-	}
-	group.Wait()
-}
-
-type importer map[string]*types.Package
-
-func (i importer) Import(path string) (*types.Package, error) {
-	if imported := i[path]; imported != nil {
-		return imported, nil
-	}
-	// The go command's own words name folders and hosts, which a revision must not depend on.
-	return nil, errors.New("it is missing, or part of an import cycle")
-}
-
-func (p *program) checkVariant(listed *packages.Package, imports importer, visit func(*unit, *types.Info)) *types.Package {
-	u := p.unitAt[listed.PkgPath]
-	full := u.root && u.listed == listed
-	var syntax []*ast.File
-	for _, f := range u.files {
-		if f.syntax.Package.IsValid() && (u.listed == listed || slices.Contains(listed.GoFiles, f.path)) {
-			syntax = append(syntax, f.syntax)
 		}
 	}
-	config := types.Config{
-		Importer: imports, IgnoreFuncBodies: !full, FakeImportC: true,
-		Sizes: types.SizesFor("gc", p.query.tool.build.GOARCH), Error: func(error) {},
-	}
-	if listed.Module != nil && listed.Module.GoVersion != "" {
-		config.GoVersion = "go" + listed.Module.GoVersion
-	}
-	var info *types.Info
-	if full {
-		info = &types.Info{Uses: map[*ast.Ident]types.Object{}}
-		config.Error = u.reportTypeError
-	}
-	result := types.NewPackage(listed.PkgPath, listed.Name)
-	_ = types.NewChecker(&config, p.fset, result, info).Files(syntax)
-	if u.listed == listed {
-		u.types = result
-	}
-	if full {
-		visit(u, info)
-	}
-	return result
 }
 
-func (u *unit) reportTypeError(err error) {
-	e, ok := errors.AsType[types.Error](err)
-	// A message that starts with a tab only adds a place to the one before it.
-	if !ok || strings.HasPrefix(e.Msg, "\t") {
-		return
+// nameOf names a file from the project's root. One outside the project goes by its package's import path.
+func (p *program) nameOf(u *unit, file string) string {
+	if root := p.query.input.Root; !u.std && walk.Holds(root, file) {
+		return walk.Relative(root, file)
 	}
-	for _, f := range u.files {
-		// Nothing is known of C's declarations, so what involves them cannot be judged.
-		if f.syntax.FileStart <= e.Pos && e.Pos <= f.syntax.FileEnd && (!strings.Contains(e.Msg, "invalid type") || !u.usesC()) {
-			f.report(e.Pos, faultType, strings.Join(strings.Fields(e.Msg), " "))
-		}
-	}
+	return path.Join(strings.TrimSuffix(u.listed.PkgPath, "_test"), filepath.Base(file))
 }
 
 func (u *unit) usesC() bool {
@@ -287,9 +155,12 @@ func (p *program) graph(ctx context.Context) (*graph.Graph, error) {
 		return nil, ctx.Err()
 	}
 	p.declare()
-	p.check(ctx, p.describe)
+	p.check(ctx)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	if err := p.refuseNewerGo(); err != nil {
+		return nil, err
 	}
 	var wanted []*decl
 	for _, u := range p.units {
@@ -302,5 +173,39 @@ func (p *program) graph(ctx context.Context) (*graph.Graph, error) {
 	p.linkImplementations(wanted)
 	linkTests(wanted)
 	p.deriveEffects(wanted)
-	return graph.New([]graph.Origin{{Producer: producer, Build: p.query.tool.build}}, p.collect(wanted))
+	origin := graph.Origin{Producer: producer, Build: p.query.tool.build}
+	origin.Files, origin.Skipped = p.texts()
+	return graph.New([]graph.Origin{origin}, p.collect(wanted))
 }
+
+// texts returns the wanted files, and those beside them that give no nodes: go.mod, C, and Go for other platforms.
+func (p *program) texts() (texts []graph.Text, skipped []graph.Skip) {
+	unbuilt := maps.Clone(p.query.claimed)
+	for _, u := range p.units {
+		if !u.root || p.query.claimed[u.files[0].path] == "" {
+			continue
+		}
+		for _, path := range u.listed.OtherFiles {
+			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && isCode(path) && !p.query.ignores(path) {
+				unbuilt[path] = p.nameOf(u, path)
+			}
+		}
+	}
+	for path, f := range p.files {
+		if f.wanted {
+			delete(unbuilt, path)
+			texts = append(texts, graph.Text{Name: f.name, Text: f.text})
+		}
+	}
+	for path, name := range unbuilt {
+		if data, err := p.query.input.Read(graph.File{Path: path}); err != nil {
+			skipped = append(skipped, graph.Skip{Path: name, Reason: causeOf(err)})
+		} else {
+			texts = append(texts, graph.Text{Name: name, Text: string(withLF(data)), Unbuilt: true})
+		}
+	}
+	return texts, skipped
+}
+
+// isCode tells C and assembly from the object files that a package may also hold.
+func isCode(file string) bool { return filepath.Ext(file) != ".syso" }

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -19,7 +20,8 @@ type walker struct {
 	program *program
 	info    *types.Info
 	decl    *decl
-	seen    map[edge]bool
+	found   scan
+	seen    map[mention]bool
 	called  map[*ast.Ident]bool
 	tree    []byte
 }
@@ -28,10 +30,51 @@ func (p *program) newWalker(info *types.Info) *walker {
 	return &walker{program: p, info: info}
 }
 
-// scan fills in the edges of d and its direct use of unsafe.
+// scan is what a declaration's syntax says. It refers to no declaration directly, so it outlives a program.
+type scan struct {
+	mentions []mention
+	// effects holds only the direct use of unsafe.
+	effects     effects
+	fingerprint string
+}
+
+// mention is an edge to the declaration with a basis. The method of error has none.
+type mention struct {
+	relation graph.Relation
+	basis    token.Pos
+}
+
+// apply gives d the edges of its scan.
+func (p *program) apply(d *decl, s scan) {
+	d.scanned, d.effects = true, s.effects
+	d.edges = make([]edge, 0, len(s.mentions))
+	for _, m := range s.mentions {
+		if target := cmp.Or(p.declAt[m.basis], p.errorMethod); !target.ignored() {
+			d.edges = append(d.edges, edge{m.relation, target})
+		}
+	}
+}
+
+// scanWhole scans a declaration of a package whose bodies were checked, and takes its fingerprint.
+func (w *walker) scanWhole(d *decl, checked *types.Package) scan {
+	w.scan(d)
+	if c, ok := checked.Scope().Lookup(d.name).(*types.Const); ok && c.Pos() == d.pos {
+		// With iota, the same words give other values.
+		w.word('v', c.Val().ExactString())
+	}
+	for _, comment := range d.comments() {
+		if strings.HasPrefix(comment.Text, "//go:embed ") {
+			w.word('e', strings.Join(strings.Fields(comment.Text), " "))
+		}
+	}
+	w.found.fingerprint = digest16(w.tree)
+	return w.found
+}
+
+// scan finds what d mentions.
 func (w *walker) scan(d *decl) {
-	w.decl, w.tree, d.scanned = d, w.tree[:0], true
-	w.seen, w.called = map[edge]bool{}, map[*ast.Ident]bool{}
+	w.decl, w.tree, w.found = d, w.tree[:0], scan{}
+	w.seen, w.called = map[mention]bool{}, map[*ast.Ident]bool{}
 	switch syntax := d.syntax.(type) {
 	case *ast.ValueSpec:
 		typ, values := d.valueSyntax()
@@ -50,15 +93,9 @@ func (w *walker) scan(d *decl) {
 	}
 }
 
-// valueSyntax returns the type and values of a constant or variable, which a constant may take from those above it.
+// valueSyntax returns the type and values of a constant or variable.
 func (d *decl) valueSyntax() (typ ast.Expr, values []ast.Expr) {
-	own := d.syntax.(*ast.ValueSpec)
-	spec := own
-	if d.kind == graph.Constant && len(own.Values) == 0 {
-		for i := indexAt(d.group.Specs, own.Pos()); i >= 0 && len(spec.Values) == 0; i-- {
-			spec = d.group.Specs[i].(*ast.ValueSpec)
-		}
-	}
+	own, spec := d.syntax.(*ast.ValueSpec), d.valued
 	if len(spec.Values) == len(own.Names) {
 		i := indexAt(own.Names, d.pos)
 		return spec.Type, spec.Values[i : i+1]
@@ -78,8 +115,6 @@ func indexAt[N ast.Node](nodes []N, pos token.Pos) int {
 	}
 	return low
 }
-
-func (w *walker) fingerprint() string { return digest16(w.tree) }
 
 func digest16(data []byte) string {
 	sum := sha256.Sum256(data)
@@ -199,7 +234,7 @@ func (w *walker) qualified(n *ast.SelectorExpr) bool {
 	}
 	path := name.Imported().Path()
 	if path == "unsafe" && !strings.HasSuffix(n.Sel.Name, "of") || path == "C" {
-		w.decl.effects |= effectUnsafe
+		w.found.effects |= effectUnsafe
 	}
 	if object := w.info.Uses[n.Sel]; object == nil || w.program.declOf(object) == nil {
 		w.word('p', path)
@@ -233,11 +268,11 @@ func (w *walker) identifier(name *ast.Ident) {
 	default:
 		w.word('d', target.id)
 	}
-	e := edge{graph.Uses, target}
+	e := mention{graph.Uses, target.basis}
 	if _, isFunc := object.(*types.Func); isFunc && w.called[name] {
 		e.relation = graph.Calls
 	}
 	if !w.seen[e] && (target != w.decl || e.relation == graph.Calls) {
-		w.seen[e], w.decl.edges = true, append(w.decl.edges, e)
+		w.seen[e], w.found.mentions = true, append(w.found.mentions, e)
 	}
 }

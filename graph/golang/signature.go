@@ -100,6 +100,10 @@ func valueSignature(d *decl, text func(ast.Expr) string) string {
 			}), maxTypeLength)
 		}
 	}
+	if d.kind == graph.Constant && d.file.unit.seesIgnored && slices.ContainsFunc(values, namesAnother) {
+		// The value may come from an ignored file.
+		return signature + " = " + elide(text(values[0]), maxValueLength)
+	}
 	if c, ok := object.(*types.Const); ok && c.Val().Kind() != constant.Unknown {
 		return signature + " = " + elide(constantText(c.Val(), values, text), maxValueLength)
 	}
@@ -107,6 +111,16 @@ func valueSignature(d *decl, text func(ast.Expr) string) string {
 		return signature + " = " + elide(text(values[0]), maxValueLength)
 	}
 	return signature
+}
+
+// namesAnother reports whether a constant's expression mentions any name but iota.
+func namesAnother(value ast.Expr) bool {
+	for node := range ast.Preorder(value) {
+		if name, ok := node.(*ast.Ident); ok && name.Name != "iota" {
+			return true
+		}
+	}
+	return false
 }
 
 func constantText(value constant.Value, written []ast.Expr, text func(ast.Expr) string) string {

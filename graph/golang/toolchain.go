@@ -6,12 +6,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"go/build"
 	"go/types"
+	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -31,7 +35,12 @@ type toolchain struct {
 	settings map[string]string
 	// flags are what is kept of GOFLAGS.
 	flags []string
+	// ownLanguage is the newest version of Go that this program's type checker knows.
+	ownLanguage string
 }
+
+// ErrNoGo is the refusal on a machine without Go.
+var ErrNoGo = schemas.Errorf(schemas.CodeBadSource, "reading Go code needs the go command, which is not in PATH")
 
 func findToolchain(ctx context.Context, dir string, want graph.Build) (*toolchain, error) {
 	cmd := exec.CommandContext(ctx, "go", append([]string{"env", "-json"}, settings...)...)
@@ -39,7 +48,7 @@ func findToolchain(ctx context.Context, dir string, want graph.Build) (*toolchai
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	t := &toolchain{}
+	t := &toolchain{ownLanguage: build.Default.ReleaseTags[len(build.Default.ReleaseTags)-1]}
 	if err == nil {
 		err = json.Unmarshal(out, &t.settings)
 	}
@@ -47,26 +56,59 @@ func findToolchain(ctx context.Context, dir string, want graph.Build) (*toolchai
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, schemas.Errorf(schemas.CodeBadSource, "reading Go code needs the go command, which is not in PATH")
+		return nil, ErrNoGo
 	case err != nil:
-		return nil, schemas.Errorf(schemas.CodeBadSource, "the go command failed: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		cause := cmp.Or(strings.Join(strings.Fields(stderr.String()), " "), err.Error())
+		return nil, schemas.Errorf(schemas.CodeBadSource, "the go command failed: %s%s", cause, toolchainHint(ctx, dir))
 	}
 	t.build = graph.Build{GOOS: t.settings["GOOS"], GOARCH: t.settings["GOARCH"], Go: t.settings["GOVERSION"]}
 	if types.SizesFor("gc", t.build.GOARCH) == nil || !isPlatformWord(t.build.GOOS) || types.SizesFor("gc", t.build.GOOS) != nil {
 		return nil, schemas.Errorf(schemas.CodeBadSource, "Go has no platform %s/%s", t.build.GOOS, t.build.GOARCH)
 	}
-	tags := t.takeFlags()
-	t.build.Tags, err = canonicalTags(cmp.Or(want.Tags, tags))
+	tags, implied := t.takeFlags()
+	t.build.Tags, err = canonicalTags(cmp.Or(want.Tags, tags) + implied)
 	return t, err
 }
 
-// takeFlags keeps those of GOFLAGS that choose modules, and returns its tags.
-func (t *toolchain) takeFlags() (tags string) {
+// toolchainHint explains a failure that the installed toolchain does not share.
+func toolchainHint(ctx context.Context, dir string) string {
+	cmd := exec.CommandContext(ctx, "go", "env", "GOVERSION")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOTOOLCHAIN=local")
+	installed, err := cmd.Output()
+	module := readModule(dir)
+	switch {
+	case err != nil || module.Go == nil && module.Toolchain == nil:
+		return ""
+	case module.Go != nil && version.Compare("go"+module.Go.Version, string(bytes.TrimSpace(installed))) > 0:
+		return "; go.mod needs go" + module.Go.Version + ", so install that: GOTOOLCHAIN=local will not do"
+	case module.Toolchain != nil:
+		return fmt.Sprintf("; go.mod asks for the toolchain %s, so install it, or set GOTOOLCHAIN=local to use %s",
+			module.Toolchain.Name, bytes.TrimSpace(installed))
+	}
+	return ""
+}
+
+// language returns go1.26 for go1.26.8, and "" for a version under development.
+func language(release string) string {
+	release, _, _ = strings.Cut(release, " ")
+	return version.Lang(release)
+}
+
+// flagWord is a flag in GOFLAGS, where quotes around a whole flag protect its spaces.
+var flagWord = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+
+// takeFlags keeps those of GOFLAGS that choose modules. It returns
+// its tags, and after a comma each those that other flags imply.
+func (t *toolchain) takeFlags() (tags, implied string) {
 	t.flags = []string{"-buildvcs=false"}
-	for flag := range strings.FieldsSeq(t.settings["GOFLAGS"]) {
+	for _, flag := range flagWord.FindAllString(t.settings["GOFLAGS"], -1) {
 		switch name, value, _ := strings.Cut(strings.TrimLeft(strings.Trim(flag, `"'`), "-"), "="); {
 		case name == "tags":
-			tags = value
+			tags = strings.Trim(value, `"'`)
+		case name == "race", name == "msan", name == "asan":
+			if isOn, _ := strconv.ParseBool(cmp.Or(value, "true")); isOn {
+				implied += "," + name
+			}
 		case name == "mod" && value == "mod":
 			// This would let the go command rewrite go.mod.
 			t.flags = append(t.flags, "-mod=readonly")
@@ -74,7 +116,7 @@ func (t *toolchain) takeFlags() (tags string) {
 			t.flags = append(t.flags, flag)
 		}
 	}
-	return tags
+	return tags, implied
 }
 
 func canonicalTags(list string) (string, error) {

@@ -18,36 +18,41 @@ var errGo = errors.New("a Go source")
 
 // goCode is the producer of Go, whose sources may also be patterns that name no file.
 type goCode struct {
-	opts    Options
-	sources []string
-	last    *graph.Graph
+	golang.Producer
+	opts Options
+	// isNamed says that some source is for Go alone. Otherwise its files were only found in folders.
+	isNamed bool
+	// unread stands for such files where they give no package.
+	unread *graph.Graph
 }
-
-func (*goCode) Claims(name string) bool {
-	return path.Ext(name) == ".go" || path.Base(name) == "go.mod" || path.Base(name) == "go.work"
-}
-
-func (*goCode) Enters(folder string) bool { return graph.IsOrdinaryFolder(folder) }
 
 func (c *goCode) Load(ctx context.Context, in graph.Input) (*graph.Graph, error) {
-	if len(c.sources) == 0 {
-		return nil, nil //nolint:nilnil // No sources give no graph.
+	first := slices.IndexFunc(in.Files, func(file graph.File) bool { return path.Ext(file.Name) == ".go" })
+	if !c.isNamed && first < 0 {
+		return nil, nil //nolint:nilnil // No code gives no graph.
 	}
-	g, err := golang.Load(ctx, c.sources, golang.Options{Dir: c.opts.Dir, Build: c.opts.Build, CacheDir: in.CacheDir})
-	if err != nil {
-		return nil, c.explain(err)
+	g, err := c.Producer.Load(ctx, in)
+	refusal, _ := errors.AsType[*schemas.Error](err)
+	switch {
+	case err == nil:
+		return g, nil
+	case c.isNamed || refusal == nil || refusal.Code != schemas.CodeUnknownSource && !errors.Is(err, golang.ErrNoGo):
+		return nil, c.explain(err, in.Sources)
 	}
-	if c.last == nil || c.last.Revision != g.Revision {
-		c.last = g
+	// A stray Go file must not keep the rest of a folder from being read.
+	skipped := []graph.Skip{{Path: in.Files[first].Name, Reason: refusal.Cause}}
+	if c.unread == nil || !slices.Equal(c.unread.Skipped(), skipped) {
+		c.unread, err = skipGraph(skipped)
+		return c.unread, err
 	}
-	return c.last, nil
+	return c.unread, nil
 }
 
 // explain names the source at fault, and allows for a pattern that was meant as a file.
-func (c *goCode) explain(err error) error {
+func (c *goCode) explain(err error, sources []string) error {
 	failure, ok := errors.AsType[*golang.PatternError](err)
-	if !ok || !slices.Contains(c.sources, failure.Pattern) {
-		return named(err, c.sources...)
+	if !ok || !slices.Contains(sources, failure.Pattern) {
+		return named(err, sources...)
 	}
 	source := failure.Pattern
 	if schemas.CodeOf(err) != schemas.CodeUnknownSource || strings.Contains(source, "...") {

@@ -32,6 +32,9 @@ type Options struct {
 	Limits schemas.Limits
 	// Stdin is the source "-"; [os.Stdin] if nil.
 	Stdin io.Reader
+	// IsResident is for a [Loader] that is asked again and again. It keeps syntax and types in
+	// memory, so that an edit costs a small part of a load.
+	IsResident bool
 	// OnSkip, if set, is told of whatever a source holds that is not read. A [Loader] tells each thing once.
 	OnSkip func(graph.Skip)
 }
@@ -64,7 +67,7 @@ func unknown(format string, args ...any) error {
 }
 
 // Load returns the merged graph of sources, whatever their order. A source is a
-// folder, a file, a Go pattern or "-"; docs/graph.md lists what a file may hold.
+// folder, a file, a Go pattern, "-", or git:REVISION with an optional :PATH; docs/graph.md lists what a file may hold.
 // An error names its source, and wraps a [*schemas.Error] unless ctx has ended.
 func Load(ctx context.Context, sources []string, opts Options) (*graph.Graph, error) {
 	return NewLoader(sources, opts).Load(ctx)
@@ -80,9 +83,12 @@ type Loader struct {
 	turn      chan struct{}
 	sums      sums.Memory
 	code      *goCode
-	markdown  *markdown
+	specs     *markdown
 	producers []*producer
 	documents map[string]parsed
+	revisions []*revision
+	// unwalked is the graph of what the walk skipped.
+	unwalked *graph.Graph
 	// merged was made from parts.
 	parts  []*graph.Graph
 	merged *graph.Graph
@@ -93,7 +99,9 @@ type Loader struct {
 func NewLoader(sources []string, opts Options) *Loader {
 	l := &Loader{opts: opts, turn: make(chan struct{}, 1), documents: map[string]parsed{}, told: map[graph.Skip]bool{}}
 	for _, source := range sources {
-		if !slices.Contains(l.sources, source) {
+		if name, path, isRevision := cutRevision(source); isRevision {
+			l.addRevision(name, path)
+		} else if !slices.Contains(l.sources, source) {
 			l.sources = append(l.sources, source)
 		}
 	}
@@ -104,7 +112,7 @@ func NewLoader(sources []string, opts Options) *Loader {
 // Load returns the graph of the sources as they are now. While nothing that it
 // was made from has changed, that is the same pointer, and costs little.
 func (l *Loader) Load(ctx context.Context) (*graph.Graph, error) {
-	if len(l.sources) == 0 {
+	if len(l.sources)+len(l.revisions) == 0 {
 		return nil, unknown("no source was given")
 	}
 	select {
@@ -112,6 +120,33 @@ func (l *Loader) Load(ctx context.Context) (*graph.Graph, error) {
 		defer func() { <-l.turn }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
+	}
+	parts, err := l.workingParts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range l.revisions {
+		g, err := r.current(ctx, l.opts)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, g)
+	}
+	if !slices.Equal(parts, l.parts) {
+		merged, err := graph.Merge(parts...)
+		if err != nil {
+			return nil, l.blameAll(err)
+		}
+		l.parts, l.merged = parts, merged
+	}
+	l.tell(l.merged.Skipped())
+	return l.merged, nil
+}
+
+// workingParts returns the graphs of the sources that are no revisions.
+func (l *Loader) workingParts(ctx context.Context) ([]*graph.Graph, error) {
+	if len(l.sources) == 0 {
+		return nil, nil
 	}
 	found, err := l.survey(ctx)
 	if err != nil {
@@ -127,24 +162,48 @@ func (l *Loader) Load(ctx context.Context) (*graph.Graph, error) {
 			parts = append(parts, g)
 		}
 	}
+	if len(found.skipped) > 0 {
+		g, err := skipGraph(found.skipped)
+		if err != nil {
+			return nil, err
+		}
+		if l.unwalked == nil || l.unwalked.Revision != g.Revision {
+			l.unwalked = g
+		}
+		parts = append(parts, l.unwalked)
+	}
+	l.tell(found.ignored)
+	if found.documents == nil && !slices.ContainsFunc(parts, func(g *graph.Graph) bool { return len(g.Nodes) > 0 }) {
+		return l.withoutNodes(parts)
+	}
+	return parts, nil
+}
+
+// withoutNodes refuses sources that gave nothing, for the best reason that it knows.
+func (l *Loader) withoutNodes(parts []*graph.Graph) ([]*graph.Graph, error) {
+	for _, g := range parts {
+		if skipped := g.Skipped(); len(skipped) > 0 {
+			return nil, l.blameAll(unknown("nothing could be read; skipped %s", skipped[0]))
+		}
+	}
 	if len(parts) == 0 {
 		return nil, l.blameAll(unknown("nothing here is a source, which is %s", sorts))
 	}
-	if !slices.Equal(parts, l.parts) {
-		merged, err := graph.Merge(parts...)
-		if err != nil {
-			return nil, l.blameAll(err)
-		}
-		l.parts, l.merged = parts, merged
-	}
-	l.tell(l.merged.Skipped())
-	return l.merged, nil
+	return parts, nil
+}
+
+// skipGraph returns a graph that only names what was not read.
+func skipGraph(skipped []graph.Skip) (*graph.Graph, error) {
+	return graph.New([]graph.Origin{{Producer: "load/1", Skipped: skipped}}, nil)
 }
 
 func (l *Loader) blameAll(err error) error {
 	names := make([]string, len(l.sources))
 	for i, source := range l.sources {
 		names[i] = nameOf(source)
+	}
+	for _, r := range l.revisions {
+		names = append(names, revisionPrefix+r.name)
 	}
 	return named(err, names...)
 }

@@ -50,7 +50,7 @@ func TestMarkdownSources(t *testing.T) {
 			t.Errorf("the definition leads to %q", n.Edges)
 		}
 	}
-	if len(statements) != 3 || !slices.Equal(both.Node("R-1").Edges[graph.References], []string{"terms.md"}) {
+	if len(statements) != 4 || !slices.Equal(both.Node("R-1").Edges[graph.References], []string{"terms.md"}) {
 		t.Errorf("statements %q, R-1 %+v", statements, both.Node("R-1"))
 	}
 	folder := read("a")

@@ -5,16 +5,25 @@ import (
 	"slices"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/golang"
 	"github.com/pith/pith/graph/internal/sums"
+	"github.com/pith/pith/graph/languages"
+)
+
+// The indexes of the producers. That of Go also takes sources that name no file.
+const (
+	goProducer = iota
+	languagesProducer
 )
 
 // addProducers lists the producers, in the order in which they are offered a file.
 func (l *Loader) addProducers() {
-	l.code = &goCode{opts: l.opts}
-	l.markdown = &markdown{opts: l.opts}
+	l.code = &goCode{opts: l.opts, Producer: golang.Producer{Dir: l.opts.Dir, Build: l.opts.Build, IsResident: l.opts.IsResident}}
+	l.specs = &markdown{opts: l.opts}
 	l.producers = []*producer{
-		{Producer: l.code, watchesItself: true},
-		{Producer: l.markdown},
+		goProducer:        {Producer: l.code, watchesItself: true},
+		languagesProducer: {Producer: new(languages.Producer)},
+		{Producer: l.specs},
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-const sorts = "Go code, Markdown in a file named .md, a saved graph, a Semaprax graph or context, a Phoenix graph, an agent definition, or a projection of such JSON"
+const sorts = "code in Go, TypeScript, JavaScript, Python, Rust or Java, Markdown in a file named .md, a saved graph, a Semaprax graph or context, a Phoenix graph, an agent definition, or a projection of such JSON"
 
 var (
 	// Comments may come first, so that they are refused as comments in JSON.

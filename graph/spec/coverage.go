@@ -1,6 +1,11 @@
 package spec
 
-import "github.com/pith/pith/graph"
+import (
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/graph"
+)
 
 // Coverage says what became of each sentence, by section, in the order of the files' names and of their text.
 type Coverage struct {
@@ -46,8 +51,8 @@ func (b *builder) coverage() (c Coverage) {
 	return c
 }
 
-// Unclaimed returns the requirements, constraints and invariants of a graph that no declaration claims:
-// neither themselves, nor through their section or a rule that they refine.
+// Unclaimed returns the requirements, constraints and invariants of a graph that no declaration claims: neither
+// themselves, nor through their section or a rule that they refine. A requirement whose criteria are all claimed is too.
 func Unclaimed(g *graph.Graph) (rules []*graph.Node) {
 	claimed := map[string]bool{}
 	for i := range g.Nodes {
@@ -55,15 +60,44 @@ func Unclaimed(g *graph.Graph) (rules []*graph.Node) {
 			claimed[id] = true
 		}
 	}
+	// hasOpenCriterion has a key for each rule that has criteria.
+	hasOpenCriterion := map[string]bool{}
 	for i := range g.Nodes {
 		n := &g.Nodes[i]
-		isClaimed := claimed[n.ID] || claimed[n.Parent]
-		for _, id := range n.Edges[graph.Refines] {
-			isClaimed = isClaimed || claimed[id]
+		if !isRule(n.Kind) {
+			continue
 		}
-		if isRule(n.Kind) && !isClaimed {
+		isClaimed := claimed[n.ID] || claimed[n.Parent] || slices.ContainsFunc(n.Edges[graph.Refines], func(id string) bool { return claimed[id] })
+		for _, id := range n.Edges[graph.Refines] {
+			if strings.HasPrefix(n.ID, id+".") {
+				hasOpenCriterion[id] = hasOpenCriterion[id] || !isClaimed
+			}
+		}
+		if !isClaimed {
 			rules = append(rules, n)
 		}
 	}
-	return rules
+	return slices.DeleteFunc(rules, func(n *graph.Node) bool {
+		isOpen, hasCriteria := hasOpenCriterion[n.ID]
+		return hasCriteria && !isOpen
+	})
+}
+
+// Claim is a declaration's word that it fulfills a requirement.
+type Claim struct {
+	Claimant *graph.Node
+	// Requirement is the ID as it was written.
+	Requirement string
+}
+
+// Dangling returns the claims that lead to no one node, or to a rule that no longer asks for anything.
+func Dangling(g *graph.Graph) (claims []Claim) {
+	for i := range g.Nodes {
+		for _, id := range g.Nodes[i].Edges[graph.Fulfills] {
+			if target := g.Node(id); target == nil || isVoid(target.Status) {
+				claims = append(claims, Claim{&g.Nodes[i], id})
+			}
+		}
+	}
+	return claims
 }

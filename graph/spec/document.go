@@ -13,74 +13,77 @@ import (
 	"github.com/pith/pith/graph/spec/internal/english"
 	"github.com/pith/pith/graph/spec/internal/markdown"
 	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/schemas"
 )
 
 type document struct {
 	name string
-	// key starts the IDs of the document's nodes.
-	key    string
-	number int
-	text   []byte
+	// key starts the IDs of the document's nodes. It is the file's stem, unless another file has that stem too.
+	key, stem, path string
+	number          int
+	text            []byte
 	// lines holds the offset in text of each line, and inFile each offset of text in a UTF-16 file.
 	lines  []int
 	inFile []int32
 	shift  int
 
 	isFormal, isGlossary bool
-	root                 *section
-	anchors              map[string]*section
-	repeats              map[string]int
-	linksTo              map[int]bool
+	// title is the section of the only heading of the first level, if there is one.
+	root, title *section
+	anchors     map[string]*section
+	repeats     map[string]int
+	linksTo     map[int]bool
 }
 
 type section struct {
-	id, title string
-	number    int
-	level     int
-	parent    *section
-	document  *document
-	source    graph.Position
-	cue       english.Cue
-	label     *label
-	aliases   []string
-	outcomes  []outcome
+	id, title   string
+	number      int
+	level       int
+	parent      *section
+	document    *document
+	source      graph.Position
+	cue         english.Cue
+	label       *label
+	aliases     []string
+	outcomes    []outcome
+	status      string
+	lines       []line
+	diagnostics []graph.Diagnostic
 }
 
-// documentKeys names each file by its stem, so that it has the same IDs alone and in a folder.
-// Of files that share a stem, all but the shallowest take their paths.
-func documentKeys(files []File) []string {
-	bare := func(name string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) || !unicode.IsPrint(r) || strings.ContainsRune(",#:", r) {
-				return '-'
-			}
-			return r
-		}, strings.TrimSuffix(name, path.Ext(name)))
-	}
-	order := make([]int, len(files))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return strings.Count(files[a].Name, "/") - strings.Count(files[b].Name, "/") })
-	keys, taken := make([]string, len(files)), map[string]bool{}
-	for _, i := range order {
-		key := bare(path.Base(files[i].Name))
-		if taken[key] {
-			key = bare(files[i].Name)
+// bare returns a file's name as IDs have it.
+func bare(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || !unicode.IsPrint(r) || strings.ContainsRune(",#:", r) {
+			return '-'
 		}
-		keys[i] = claim(taken, key)
+		return r
+	}, strings.TrimSuffix(name, path.Ext(name)))
+}
+
+// documentKeys names each file by its stem, so that it has the same IDs alone and in a folder. Files that
+// share a stem all take their paths, so that adding one cannot hand it the IDs of another.
+func documentKeys(files []File) []string {
+	keys, holders := make([]string, len(files)), map[string]int{}
+	for i, file := range files {
+		keys[i] = bare(path.Base(file.Name))
+		holders[keys[i]]++
+	}
+	for i, file := range files {
+		if holders[keys[i]] > 1 {
+			keys[i] = bare(path.Dir(file.Name)+"/.") + keys[i]
+		}
+	}
+	clear(holders)
+	for _, key := range keys {
+		holders[key]++
+	}
+	for i, file := range files {
+		if holders[keys[i]] > 1 {
+			keys[i] += "~" + digits(file.Name, shortHash)
+		}
 	}
 	return keys
-}
-
-// claim takes a name, with a number after it if it is taken already.
-func claim(taken map[string]bool, name string) string {
-	free := name
-	for n := 2; taken[free]; n++ {
-		free = name + "~" + strconv.Itoa(n)
-	}
-	taken[free] = true
-	return free
 }
 
 func newDocument(file File, key string) (*document, error) {
@@ -88,7 +91,16 @@ func newDocument(file File, key string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{name: file.Name, key: key, text: text, lines: []int{0}, anchors: map[string]*section{}, repeats: map[string]int{}, linksTo: map[int]bool{}}
+	if zero := bytes.IndexByte(text, 0); zero >= 0 && bytes.Count(text, []byte{0}) > len(text)/8 {
+		return nil, &schemas.Error{
+			Code: schemas.CodeNotUnicode, Offset: zero,
+			Cause: "the file is full of zero bytes, as UTF-16 without a byte order mark is; save it as UTF-8",
+		}
+	}
+	d := &document{
+		name: file.Name, key: key, stem: bare(path.Base(file.Name)), path: bare(file.Name), text: text, lines: []int{0},
+		anchors: map[string]*section{}, repeats: map[string]int{}, linksTo: map[int]bool{},
+	}
 	if d.shift = len(file.Data) - len(text); len(file.Data) > 0 && file.Data[0] >= 0xfe {
 		d.inFile = make([]int32, 0, len(text)+1)
 		at := int32(2)
@@ -160,7 +172,10 @@ func slug(title string) string {
 }
 
 func (b *builder) addSection(s *section) *section {
-	s.id, s.number = claim(b.taken, s.id), len(b.sections)
+	s.id, s.number = b.claim(s.id), len(b.sections)
+	if d := s.document; d.key != d.stem {
+		s.aliases = append(s.aliases, d.stem+s.id[len(d.key):])
+	}
 	b.sections = append(b.sections, s)
 	return s
 }
@@ -180,6 +195,9 @@ func (b *builder) openSection(after *section, heading *markdown.Block) *section 
 	if number, rest, ok := strings.Cut(title, " "); ok && strings.Trim(number, "0123456789.") == "" {
 		name = slug(rest)
 	}
+	if len(name) > longestName {
+		name = strings.ToValidUTF8(name[:longestName/2], "") + "-" + digits(name, shortHash)
+	}
 	id := d.key + ".md#" + name
 	if _, above, ok := strings.Cut(parent.id, "#"); b.taken[id] && ok {
 		id = d.key + ".md#" + above[strings.LastIndexByte(above, '/')+1:] + "/" + name
@@ -187,7 +205,10 @@ func (b *builder) openSection(after *section, heading *markdown.Block) *section 
 	if d.repeats[id]++; d.repeats[id] > 1 {
 		id += "~" + strconv.Itoa(d.repeats[id])
 	}
-	s := b.addSection(&section{id: id, title: title, level: heading.Level, parent: parent, document: d, source: d.position(&heading.Text, 0, len(heading.Plain))})
+	s := b.addSection(&section{
+		id: id, title: title, level: heading.Level, parent: parent, document: d, status: statusUnder(title, parent.status),
+		source: d.position(&heading.Text, 0, len(heading.Plain)),
+	})
 	if anchor == "" {
 		anchor = slug(title)
 		if d.repeats["#"+anchor]++; d.repeats["#"+anchor] > 1 {

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
@@ -13,35 +12,17 @@ import (
 )
 
 // digits returns a hash in decimal, which costs fewer tokens than hex.
-func digits(key []byte, count int) string {
-	sum := sha256.Sum256(key)
+func digits(key string, count int) string {
+	sum := sha256.Sum256([]byte(key))
 	text := strconv.FormatUint(binary.BigEndian.Uint64(sum[:])|1<<63, 10)
 	return text[len(text)-count:]
 }
 
 const shortHash, longHash = 6, 18
 
-// identify merges equal statements, and gives each node its ID and aliases.
+// identify merges the statements that are one rule, and gives each node its ID and aliases.
 func (b *builder) identify() {
-	byKey := make(map[string]*statement, len(b.found))
-	repeats := map[string]int{}
-	var key []byte
-	for _, s := range b.found {
-		if key = append(key[:0], s.key...); s.key == "" {
-			key = s.AppendKey(key)
-		}
-		if s.IsLocal {
-			// "It must be unique" says something else wherever it stands.
-			key = append(append(key, 0), s.section.id...)
-			repeats[string(key)]++
-			key = strconv.AppendInt(append(key, 0), int64(repeats[string(key)]), 10)
-		}
-		s.key = string(key)
-		if s.node = byKey[s.key]; s.node == nil {
-			s.node, s.index, byKey[s.key] = s, len(b.statements), s
-			b.statements = append(b.statements, s)
-		}
-	}
+	b.merge()
 	b.nameLabels()
 	b.nameByContent()
 	for _, s := range b.found {
@@ -54,33 +35,97 @@ func (b *builder) identify() {
 	}
 }
 
-// absorb merges a later occurrence. A label wins over an ID from content, and the surer reading over the other.
-func (s *statement) absorb(other *statement) {
-	s.sources, s.aliases = append(s.sources, other.sources...), append(append(s.aliases, other.aliases...), s.id, other.id)
-	if other.isNamed && (!s.isNamed || other.id < s.id) {
-		s.id, s.isNamed, s.parent = other.id, true, other.parent
+// merge finds the node of each statement. Those of one document are one if their words, their label
+// and their setting are the same.
+func (b *builder) merge() {
+	type words struct {
+		document int
+		label    *label
+		key      string
 	}
+	first := make(map[words]*statement, len(b.found))
+	alike, repeats := map[*statement][]*statement{}, map[string]int{}
+	var key []byte
+	for _, s := range b.found {
+		if key = append(key[:0], s.key...); s.key == "" {
+			key = s.AppendKey(key)
+		}
+		if s.IsLocal {
+			// "It must be unique" says something else wherever it stands.
+			key = append(append(key, 0), s.section.id...)
+			repeats[string(key)]++
+			key = strconv.AppendInt(append(key, 0), int64(repeats[string(key)]), 10)
+		}
+		s.key, s.node = string(key), s
+		same := words{s.Document, s.label, s.key}
+		if other := first[same]; other != nil {
+			alike[other] = append(alike[other], s)
+		} else {
+			first[same] = s
+		}
+	}
+	for _, s := range b.found {
+		if others := alike[s]; others != nil {
+			b.mergeAlike(append([]*statement{s}, others...))
+		}
+		if s.node == s {
+			s.index, b.statements = len(b.statements), append(b.statements, s)
+		}
+	}
+}
+
+func (b *builder) mergeAlike(alike []*statement) {
+	b.tellApart(alike)
+	nodes := map[string]*statement{}
+	for _, s := range alike {
+		if nodes[s.setting] == nil {
+			nodes[s.setting] = s
+		}
+		s.node = nodes[s.setting]
+	}
+	for _, s := range alike {
+		if len(nodes) == 1 {
+			s.setting = ""
+		} else {
+			// Not even the general rule keeps the ID of the words alone, which might be meant for another.
+			s.setting = "\x00" + s.setting
+		}
+	}
+}
+
+// absorb merges a later occurrence, of which the surer reading wins.
+func (s *statement) absorb(other *statement) {
+	s.sources, s.aliases = append(s.sources, other.sources...), append(append(s.aliases, other.aliases...), other.id)
 	if other.Kind != graph.Context && (s.Kind == graph.Context || other.Confidence > s.Confidence) {
 		s.Reading = other.Reading
 	}
+}
+
+// contentName returns the part of an ID that comes from words: two of the first few, and a hash of the key.
+func contentName(tokens []english.Token, key string, hashSize int) string {
+	name, words := make([]byte, 0, 48), 0
+	for i := 0; i < len(tokens) && words < 2; i++ {
+		if t := tokens[i]; t.IsTopic() && len(t.Lower) <= 16 && !strings.ContainsAny(t.Single, "'.") {
+			name, words = append(append(name, t.Single...), '-'), words+1
+		}
+	}
+	return string(name) + digits(key, hashSize)
 }
 
 func (b *builder) nameByContent() {
 	holders := make(map[string]*statement, len(b.found))
 	clashes := map[string]bool{}
 	for _, s := range b.found {
+		b.addFormerIDs(s)
 		if s.isNamed {
 			continue
 		}
-		id, words := append(make([]byte, 0, 48), s.section.document.key...), 0
-		id = append(id, ':')
-		// The words come from the key, so that equal statements get equal IDs.
-		for i := 0; i < len(s.Tokens) && words < 2 && !s.isFolded(i); i++ {
-			if t := s.Tokens[i]; t.IsTopic() && len(t.Lower) <= 16 && !strings.ContainsAny(t.Single, "'.") {
-				id, words = append(append(id, t.Single...), '-'), words+1
-			}
+		d := s.section.document
+		name := contentName(s.ownWords(), s.key+s.setting, shortHash)
+		s.id = d.key + ":" + name
+		if d.key != d.stem {
+			s.aliases = append(s.aliases, d.stem+":"+name)
 		}
-		s.id = string(id) + digits([]byte(s.key), shortHash)
 		if other := holders[s.id]; other != nil && other != s.node || b.taken[s.id] {
 			clashes[s.id] = true
 		}
@@ -88,82 +133,43 @@ func (b *builder) nameByContent() {
 	}
 	for _, s := range b.found {
 		if !s.isNamed && clashes[s.id] {
-			s.id = s.id[:len(s.id)-shortHash] + digits([]byte(s.key), longHash)
-		}
-	}
-}
-
-// isFolded reports whether a token is one of the alternatives that were folded into the statement, whose order is free.
-func (s *statement) isFolded(token int) bool { return s.ownTokens > 0 && token >= s.ownTokens }
-
-func (b *builder) nameLabels() {
-	byName, inDocument := map[string][]*label{}, map[string]int{}
-	namesNothing := func(l *label) bool { return len(l.own) == 0 && !l.isHeading }
-	b.labels = slices.DeleteFunc(b.labels, namesNothing)
-	for _, l := range b.labels {
-		for l.outer != nil && namesNothing(l.outer) {
-			l.outer = l.outer.outer
-		}
-		byName[l.name] = append(byName[l.name], l)
-		inDocument[l.section.document.key+":"+l.name]++
-	}
-	for _, l := range b.labels {
-		l.id = l.name
-		if qualified := l.section.document.key + ":" + l.name; inDocument[qualified] > 1 {
-			if l.id = l.section.id + ":" + l.name; l.outer != nil {
-				l.id = l.outer.id + ":" + l.name
+			// Under different labels, even the same words in the same setting are different statements.
+			distinct := s.key + s.setting
+			if s.label != nil {
+				distinct += s.label.id
 			}
-		} else if len(byName[l.name]) > 1 {
-			l.id = qualified
-		}
-		if inDocument[" "+l.id]++; inDocument[" "+l.id] > 1 {
-			l.id += "~" + strconv.Itoa(inDocument[" "+l.id])
-		}
-		l.id = claim(b.taken, l.id)
-		b.nameStatements(l)
-	}
-	// A label that recurs with one statement still names that statement.
-	for name, labels := range byName {
-		if first := labels[0].head; len(labels) > 1 && first != nil && !slices.ContainsFunc(labels, func(l *label) bool { return l.head == nil || l.head.node != first.node }) {
-			first.aliases = append(first.aliases, name)
+			s.id = s.id[:len(s.id)-shortHash] + digits(distinct, longHash)
 		}
 	}
 }
 
-// nameStatements gives a label to its first rule, or to a group of that sentence's parts.
-func (b *builder) nameStatements(l *label) {
-	if len(l.own) == 0 {
-		l.group, l.section.aliases = l.section, append(l.section.aliases, l.id)
+// addFormerIDs keeps, as aliases, the IDs that a statement's words or pieces would have alone.
+func (b *builder) addFormerIDs(s *statement) {
+	add := func(tokens []english.Token, key string) {
+		d, name := s.section.document, contentName(tokens, key, shortHash)
+		s.aliases = append(s.aliases, d.stem+":"+name)
+		if d.key != d.stem {
+			s.aliases = append(s.aliases, d.key+":"+name)
+		}
+	}
+	if s.setting != "" || s.label != nil && s.label.isByName {
+		add(s.ownWords(), s.key)
+	}
+	if s.label != nil && !s.label.isByName && !s.label.isCriterion && s.isNamed {
 		return
 	}
-	weight := func(s *statement) int {
-		if o, ok := s.Obligation(); ok && o.IsKeyword {
-			return 2
-		} else if ok && !o.IsWeak && l.isHeading {
-			return 1
-		}
-		return 0
+	for _, piece := range s.formerly {
+		p := b.lexicon.Read(piece)
+		add(p.Tokens, string(p.AppendKey(nil)))
 	}
-	first := slices.MaxFunc(l.own, func(a, b *statement) int { return cmp.Compare(weight(a), weight(b)) })
-	parts := slices.DeleteFunc(slices.Clone(l.own), func(s *statement) bool { return s.sentence != first.sentence })
-	if len(parts) == 1 {
-		l.head, first.id, first.isNamed = first, l.id, true
-	} else {
-		l.group = &section{id: l.id, title: l.name, parent: l.section, document: l.section.document, source: first.sources[len(first.sources)-1]}
-		b.groups = append(b.groups, l.group)
+}
+
+// ownWords leaves out the alternatives that were folded into the statement, whose order is free.
+func (s *statement) ownWords() []english.Token {
+	if s.ownTokens > 0 {
+		return s.Tokens[:min(s.ownTokens, len(s.Tokens))]
 	}
-	// The items of a list may be reordered, and so take no letters.
-	isList := len(first.sources) > 1
-	for i, s := range parts {
-		if s.parent = cmp.Or(l.group, s.parent); l.group != nil && !isList {
-			s.id, s.isNamed = claim(b.taken, l.id+"/"+string(rune('a'+i))), true
-		}
-	}
-	for _, s := range l.own {
-		if !s.isNamed && (s.Strength != "" || s.parent == l.group) {
-			s.id, s.isNamed = claim(b.taken, l.id+"/"+digits([]byte(s.key), shortHash)), true
-		}
-	}
+	return s.Tokens
 }
 
 // anchor hashes a statement's topic words, which a change of strength, number, negation, order or voice leaves alone.
@@ -178,7 +184,7 @@ func (s *statement) anchor() string {
 		return ""
 	}
 	slices.Sort(stems)
-	return digits([]byte(s.section.document.key+" "+strings.Join(slices.Compact(stems), " ")), 9)
+	return digits(s.section.document.key+" "+strings.Join(slices.Compact(stems), " "), 9)
 }
 
 // tags are the first few topic words.

@@ -3,19 +3,27 @@ package spec
 import (
 	"slices"
 	"strings"
+
+	"github.com/pith/pith/graph"
 )
 
 // label is an author's name for a requirement, and the statements that it stands over.
 type label struct {
-	name    string
-	section *section
+	// title is the name in words that follows it in a heading.
+	name, title string
+	section     *section
 	// outer is the label that this one is nested in.
 	outer *label
 	// own are the statements of the paragraph that it names, and under the other rules below it.
 	own, under []*statement
 	isHeading  bool
-	id         string
-	// group is the section that holds the parts of a split sentence, and head else the statement that bears the label.
+	// isByName is set for "Requirement: Opening", and isCriterion for an item that is numbered under another label.
+	isByName, isCriterion bool
+	// isBase and isProposal tell a requirement from the proposed changes that repeat its label.
+	isBase, isProposal bool
+	diagnostics        []graph.Diagnostic
+	id                 string
+	// group is the section that holds the items that complete its sentence, and head else the statement that bears the label.
 	group *section
 	head  *statement
 }
@@ -23,6 +31,30 @@ type label struct {
 // obliges reports whether what the label names is a rule, whatever its wording.
 func (l *label) obliges() bool {
 	return l != nil && !slices.ContainsFunc([]string{"Condition ", "Assumption ", "Definition ", "DEF-", "ADR-", "NOTE-"}, func(p string) bool { return strings.HasPrefix(l.name, p) })
+}
+
+func (l *label) isStory() bool { return l != nil && strings.Contains(l.name, "Story ") }
+
+// longestName bounds what an author's words add to an ID.
+const longestName = 160
+
+// headingLabel returns the label of a heading, which is a code, a noun and a number, or a noun and a name.
+func headingLabel(heading string) (name, title string, isByName bool) {
+	if len(heading) <= longestName {
+		noun, rest, _ := strings.Cut(heading, ": ")
+		if rest != "" && isOneOf(noun, "requirement", "rule", "constraint", "invariant") {
+			if code, _ := cutLabel(rest, labelAt(rest)); code == "" {
+				return heading, rest, true
+			}
+			heading = rest
+		}
+	}
+	name, rest := cutLabel(heading, labelAt(heading))
+	title, _, _ = strings.Cut(heading[rest:], " (Priority")
+	if name == "" || len(title) > longestName {
+		title = ""
+	}
+	return name, title, false
 }
 
 var (
@@ -86,7 +118,7 @@ func cutLabel(text string, strong int) (name string, rest int) {
 	if end == start {
 		return "", 0
 	}
-	after := strings.TrimLeft(text[end:], "])`:.-–— ")
+	after := strings.TrimLeft(text[end:], "])`:：.-–— ")
 	gap := text[end : len(text)-len(after)]
 	if strings.HasSuffix(gap, " `") {
 		after, gap = text[len(text)-len(after)-1:], gap[:len(gap)-1]

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path"
@@ -16,19 +17,27 @@ func (b *builder) nodes() []graph.Node {
 	nodes := make([]graph.Node, 0, len(b.statements)+len(b.sections)+len(b.groups))
 	for _, s := range b.statements {
 		nodes = append(nodes, graph.Node{
-			ID: s.id, Kind: s.Kind, Name: s.Term, Parent: s.parent.id, Aliases: s.aliases, Exported: s.Kind != graph.Context,
-			Statement: s.Text, Strength: s.Strength, Confidence: s.Confidence, Tags: s.tags(), Sources: s.sources, Anchor: s.anchor(),
+			ID: s.id, Kind: s.Kind, Name: cmp.Or(s.Term, s.title), Parent: s.parent.id, Aliases: s.aliases,
+			Exported: s.Kind != graph.Context, Status: s.status, Body: strings.Join(s.body, "\n"), Diagnostics: s.diagnostics,
+			Statement: s.Text, Strength: s.Strength, Confidence: s.Confidence,
+			Tags: s.tags(), Sources: s.sources, Anchor: s.anchor(),
 		})
 	}
 	for _, s := range slices.Concat(b.sections, b.groups) {
-		n := graph.Node{ID: s.id, Kind: graph.Section, Name: s.title, Aliases: s.aliases, Sources: []graph.Position{s.source}}
+		n := graph.Node{
+			ID: s.id, Kind: graph.Section, Name: s.title, Aliases: s.aliases, Sources: []graph.Position{s.source},
+			Status: s.status, Lines: s.graphLines(), Diagnostics: s.diagnostics,
+		}
 		if s.parent != nil {
 			n.Parent = s.parent.id
 		}
 		nodes = append(nodes, n)
 	}
 	b.linkStructure(nodes)
-	b.linkReferences(nodes)
+	labels := newLabelIndex(b.labels)
+	b.linkReferences(nodes, labels)
+	b.linkCitations(nodes, labels)
+	b.followRenames(nodes, labels)
 	b.linkWords(nodes)
 	return nodes
 }
@@ -63,17 +72,10 @@ func (b *builder) linkStructure(nodes []graph.Node) {
 }
 
 // linkReferences follows Markdown links and mentions of labels.
-func (b *builder) linkReferences(nodes []graph.Node) {
+func (b *builder) linkReferences(nodes []graph.Node, labels labelIndex) {
 	byName, byBase := map[string]*document{}, map[string][]*document{}
 	for _, d := range b.documents {
 		byName[d.name], byBase[path.Base(d.name)] = d, append(byBase[path.Base(d.name)], d)
-	}
-	// Labels are found by name, and by their document's key and name.
-	labels := map[[2]string][]*label{}
-	for _, l := range b.labels {
-		for _, key := range [...][2]string{{"", l.name}, {l.section.document.key, l.name}} {
-			labels[key] = append(labels[key], l)
-		}
 	}
 	for _, s := range b.found {
 		n, from := &nodes[s.node.index], s.section.document
@@ -114,10 +116,8 @@ func (b *builder) linkReferences(nodes []graph.Node) {
 			if name == "" {
 				continue
 			}
-			if own, all := labels[[2]string{from.key, name}], labels[[2]string{"", name}]; len(own) == 1 {
-				refer(own[0].target())
-			} else if len(all) == 1 {
-				refer(all[0].target())
+			if named := labels.find(from, name); named != nil {
+				refer(named.target())
 			}
 		}
 	}
@@ -142,7 +142,8 @@ func (b *builder) linkWords(nodes []graph.Node) {
 	for _, e := range link.Definitions(all, b.reaches) {
 		nodes[e.From].Link(e.Relation, nodes[e.To].ID)
 	}
-	for _, e := range link.Conflicts(all) {
+	areApart := func(one, other int) bool { return b.areApart(b.statements[one], b.statements[other]) }
+	for _, e := range link.Conflicts(all, areApart) {
 		from, to := &nodes[e.From], &nodes[e.To]
 		from.Link(graph.Conflicts, to.ID)
 		to.Link(graph.Conflicts, from.ID)

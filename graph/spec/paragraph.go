@@ -10,13 +10,58 @@ import (
 	"github.com/pith/pith/graph/spec/internal/sentence"
 )
 
-// longestCarried bounds a lead-in or subject that is repeated in other statements.
-const longestCarried = 400
+// A lead-in or subject of up to longestCarried bytes is repeated in any number of statements.
+// A longer lead-in is repeated while that takes mostRepeated bytes, and is otherwise one statement with its list.
+const longestCarried, mostRepeated = 400, 32 << 10
+
+// canLead reports whether a lead-in, with what it takes from those above it, is short enough for each item.
+func (r *reader) canLead(p english.Phrase, list *markdown.Block, sc scope) bool {
+	p, _ = r.complete(p, sc)
+	if len(p.Text) <= longestCarried {
+		return true
+	}
+	return len(p.Text) <= mostRepeated/countBlocks(list)
+}
+
+func countBlocks(block *markdown.Block) int {
+	count := 1
+	for i := range block.Children {
+		count += countBlocks(&block.Children[i])
+	}
+	return count
+}
+
+// isAside reports whether a paragraph's caption says that it gives a reason or advice, and no rule.
+func isAside(paragraph string) bool {
+	end, _ := english.Caption(paragraph)
+	return end > 0 && isOneOf(paragraph[:end], "why", "why this priority", "rationale", "reason", "independent test")
+}
+
+// listCaption reads a paragraph that only says what sort of list follows, and reports whether it is one.
+func (r *reader) listCaption(t *markdown.Text, sc scope, list *markdown.Block) bool {
+	status := statusUnder(t.Plain, sc.status)
+	if list == nil || status == sc.status && !isCriteria(t.Plain) {
+		return false
+	}
+	r.skip(r.position(t, 0, len(t.Plain)).Line, t.Plain, "caption")
+	sc.status, sc.lead, sc.isCriteria = status, nil, isCriteria(t.Plain)
+	if sc.isCriteria {
+		sc.cue = english.Requirements
+	}
+	r.list(list, sc)
+	return true
+}
 
 // paragraph reads prose and the list that follows it, if any. It returns the scope as the prose left it.
 func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) scope {
 	for _, at := range t.Struck {
 		r.skip(r.line(at), "", "struck out")
+	}
+	if r.listCaption(t, sc, list) {
+		return sc
+	}
+	if isAside(t.Plain) {
+		sc.cue, sc.label, sc.isDecision = english.Informative, nil, false
 	}
 	start := r.opening(t, &sc)
 	if start > 0 && start == len(t.Plain) {
@@ -26,14 +71,14 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 		sc.topic = sc.term
 	}
 	inner := sc
-	inner.lead, inner.entry = nil, ""
+	inner.lead, inner.entry, inner.isDecision = nil, "", false
 	var previous *statement
 	ranges := sentence.Split(t.Plain[start:])
 	for i, span := range ranges {
 		from, to := start+span[0], start+span[1]
 		text, source := t.Plain[from:to], r.position(t, from, to)
 		p := r.lexicon.Read(text)
-		isLead := list != nil && i == len(ranges)-1 && len(text) <= longestCarried && (strings.HasSuffix(text, ":") || p.IsOpen())
+		isLead := list != nil && i == len(ranges)-1 && (strings.HasSuffix(text, ":") || p.IsOpen())
 		if why := r.whyNot(t, p, from, to, sc); why != "" && !isLead {
 			r.skip(source.Line, text, why)
 			continue
@@ -42,6 +87,9 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 		before := len(r.found)
 		switch {
 		case isLead && p.OffersChoice() && r.fold(p, source, list, sc):
+			list = nil
+		case isLead && !r.canLead(p, list, sc):
+			r.wholeList(t, from, list, sc)
 			list = nil
 		case isLead:
 			inner.lead, inner.cue = r.leadIn(p, source, sc)
@@ -60,7 +108,7 @@ func (r *reader) paragraph(t *markdown.Text, sc scope, list *markdown.Block) sco
 			}
 			previous = s
 		}
-		sc.term, sc.entry, sc.lead = "", "", nil
+		sc.term, sc.entry, sc.lead, sc.isDecision = "", "", nil, false
 	}
 	if list != nil {
 		if inner.lead == nil && len(ranges) > 0 && sc.label != nil && len(sc.label.own) > 0 {
@@ -145,7 +193,7 @@ func (r *reader) whyNot(t *markdown.Text, p english.Phrase, from, to int, sc sco
 	switch {
 	case p.Words() == 0:
 		return "no words"
-	case isObliged:
+	case isObliged, p.IsForeign() && !isAllLinks(t, from, to):
 		return ""
 	case !isCarried && isAllLinks(t, from, to):
 		return "only links"
@@ -206,16 +254,24 @@ func (r *reader) opensWith(p english.Phrase, term string) bool {
 func (r *reader) addSentence(p english.Phrase, source graph.Position, sc scope) {
 	setting := r.setting(sc)
 	p, isLed := r.complete(p, sc)
-	parts := []english.Phrase{p}
 	o, isObliged := p.Obligation()
+	parts := []english.Phrase{p}
+	var clauses []string
 	if isObliged && (sc.term == "" || o.IsKeyword) && (!o.IsWeak || !r.isFormal) {
-		if texts := p.Parts(); texts != nil {
-			parts = parts[:0]
-			for _, text := range texts {
-				parts = append(parts, r.lexicon.Read(text))
-			}
+		clauses = p.Parts()
+	}
+	// What its author has labelled stays whole, and so does a lead-in.
+	if clauses != nil && sc.label == nil && !strings.HasSuffix(p.Text, ":") {
+		var apart []english.Phrase
+		for _, text := range clauses {
+			apart = append(apart, r.lexicon.Read(text))
+		}
+		if p.PartsStandAlone(apart) {
+			parts, clauses = apart, nil
 		}
 	}
+	setting.IsLabelled = setting.IsLabelled || strings.HasPrefix(p.Text, "Chosen option") ||
+		strings.HasPrefix(p.Text, "We will ") && isDecision(r.section.title)
 	for i, part := range parts {
 		// What is joined to an obligation is part of the rule.
 		if len(parts) > 1 && !o.IsWeak && sc.cue != english.Informative {
@@ -232,6 +288,7 @@ func (r *reader) addSentence(p english.Phrase, source graph.Position, sc scope) 
 			reading = english.Reading{Kind: graph.Context, Confidence: 0.6, Verb: -1}
 		}
 		s := r.add(part, reading, source, sc)
+		s.formerly = clauses
 		if s.IsLocal = part.LacksSubject(); len(parts) > 1 {
 			s.List = r.sentences
 		}
@@ -278,13 +335,14 @@ func (r *reader) leadIn(p english.Phrase, source graph.Position, sc scope) (*lea
 		}
 	}
 	l := &lead{source: source, outcome: at, section: r.section, sentence: r.sentences}
-	if l.Phrase, _ = r.complete(p, sc); len(l.Text) <= longestCarried && (p.IsOpen() || p.MainVerb() < 0 && !isObliged && sc.term == "") {
+	l.Phrase, _ = r.complete(p, sc)
+	if p.IsOpen() || p.MainVerb() < 0 && !isObliged && sc.term == "" {
 		l.isDuty = isObliged || sc.lead != nil && sc.lead.isDuty
 		return l, cue
 	}
 	r.addSentence(p, source, sc)
 	l.own = r.found[len(r.found)-1]
-	if l.Phrase, l.isDuty = l.own.Phrase, l.own.isStated() && isObliged; len(l.Text) > longestCarried || cue == english.Glossary && sc.term == "" {
+	if l.Phrase, l.isDuty = l.own.Phrase, l.own.isStated() && isObliged; cue == english.Glossary && sc.term == "" {
 		return nil, cue
 	}
 	return l, cue
@@ -298,6 +356,15 @@ func (r *reader) settle(l *lead) {
 	if l.section.outcomes[l.outcome].why = "caption"; l.isDuty {
 		l.section.outcomes[l.outcome].why = "its list is empty"
 	}
+}
+
+// wholeList makes one statement of the lead-in that starts at an offset of a paragraph, and its list.
+func (r *reader) wholeList(t *markdown.Text, from int, list *markdown.Block, sc scope) {
+	whole := r.flatten(t, []markdown.Block{*list})
+	source := r.position(t, from, len(t.Plain))
+	source.Bytes[1] = whole.source.Bytes[1]
+	p, _ := r.complete(r.lexicon.Read(whole.text[from:]), sc)
+	r.add(p, p.Classify(r.setting(sc)), source, sc).targets = whole.targets
 }
 
 // fold makes one statement of a lead-in and the alternatives that it lists, if those are simple.

@@ -35,8 +35,9 @@ func project(t *testing.T, g *graph.Graph, q profiles.Query, opts profiles.Optio
 
 func TestAnEditIsOneChangedNode(t *testing.T) {
 	for _, c := range [][3]string{
-		{"must retain", "must keep", "reworded"},
-		{"The server must retain audit logs", "Audit logs must be retained by the server", "reworded"},
+		{"must retain", "shall retain", "reworded"},
+		{"must retain", "must erase", "meaning-changed wording"},
+		{"The server must retain audit logs", "Audit logs must be retained by the server", "meaning-changed wording"},
 		{"must retain", "should retain", "meaning-changed strength"},
 		{"30", "90", "meaning-changed number"},
 		{"must retain", "must not retain", "meaning-changed negation"},
@@ -68,7 +69,7 @@ func TestLayoutAndNeighboursKeepIDs(t *testing.T) {
 	}
 }
 
-func TestALabelBringsItsPartsAndDefinitions(t *testing.T) {
+func TestALabelBringsItsRulesAndDefinitions(t *testing.T) {
 	rules := buildFiles(t, shop(t)...)
 	code, err := graph.New(nil, []graph.Node{{ID: "shop.Refund", Kind: graph.Function, Edges: map[graph.Relation][]string{graph.Fulfills: {"REQ-12", "REQ-13"}}}})
 	if err != nil {
@@ -78,8 +79,8 @@ func TestALabelBringsItsPartsAndDefinitions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	split := []string{"REQ-12/a", "REQ-12/b", saying(t, g, "SKU: ").ID, saying(t, g, "An order is").ID}
-	for root, want := range map[string][]string{"REQ-12": split, "shop.Refund": append(split, "REQ-13", saying(t, g, "The clerk").ID)} {
+	split := []string{saying(t, g, "SKU: ").ID, saying(t, g, "An order is").ID}
+	for root, want := range map[string][]string{"REQ-12": split, "shop.Refund": append(split, "REQ-12", "REQ-13", saying(t, g, "The clerk").ID)} {
 		v := project(t, g, profiles.Query{Profile: profiles.TaskContext, Roots: []string{root}}, profiles.Options{})
 		for _, id := range want {
 			if !slices.Contains(v.Nodes, struct{ ID, Role string }{id, "requirement"}) {
@@ -87,7 +88,7 @@ func TestALabelBringsItsPartsAndDefinitions(t *testing.T) {
 			}
 		}
 	}
-	if got, all := len(spec.Unclaimed(g)), len(spec.Unclaimed(rules)); got != all-4 {
-		t.Errorf("%d of %d rules are unclaimed, want 4 fewer", got, all)
+	if got, all := len(spec.Unclaimed(g)), len(spec.Unclaimed(rules)); got != all-3 {
+		t.Errorf("%d of %d rules are unclaimed, want 3 fewer", got, all)
 	}
 }

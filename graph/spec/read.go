@@ -15,7 +15,7 @@ import (
 type statement struct {
 	link.Statement
 	section *section
-	// parent is the section of its node, which is the group of a labelled sentence for a part of one.
+	// parent is the section of its node, or the group of the labelled sentence that it completes.
 	parent  *section
 	sources []graph.Position
 	targets []string
@@ -26,6 +26,20 @@ type statement struct {
 	key      string
 	// ownTokens counts the tokens of a lead-in into which alternatives were folded.
 	ownTokens int
+
+	// formerly holds the clauses or items that it keeps together.
+	formerly []string
+
+	// line is its place among its section's lines, and body the code or table that completes it.
+	line   int
+	body   []string
+	status string
+	// label is the one that names its paragraph, and title that label's name in words, if it bears the label.
+	label *label
+	title string
+	// setting tells it from statements that have the same words.
+	setting     string
+	diagnostics []graph.Diagnostic
 
 	// node is the occurrence that stands for all that are equal to this one.
 	node    *statement
@@ -66,6 +80,9 @@ type scope struct {
 	entry string
 	// isExample is set in what a sentence offers as an example.
 	isExample bool
+	// isCriteria is set under "Acceptance criteria", and isDecision until a record has stated its decision.
+	isCriteria, isDecision bool
+	status                 string
 }
 
 // reader turns the blocks of one document into statements.
@@ -87,46 +104,84 @@ func (b *builder) read(file File, key string) error {
 	}
 	r := reader{builder: b, document: d, section: d.root}
 	blocks := markdown.Parse(d.text, strings.EqualFold(path.Ext(d.name), ".mdx"))
+	d.root.status = documentStatus(blocks)
+	r.addLine(0, "", "", nil)
+	titles, before := 0, len(b.found)
 	isHeading := func(block markdown.Block) bool { return block.Kind == markdown.Heading && block.Plain != "" }
-	for sc := (scope{cue: d.root.cue}); ; {
-		end := slices.IndexFunc(blocks, isHeading)
+	for rest, sc := blocks, (scope{cue: d.root.cue, status: d.root.status}); ; {
+		end := slices.IndexFunc(rest, isHeading)
 		if end < 0 {
-			r.body(blocks, sc)
-			return nil
+			end = len(rest)
 		}
-		r.body(blocks[:end], sc)
-		heading := &blocks[end]
-		blocks = blocks[end+1:]
-		next := slices.IndexFunc(blocks, isHeading)
-		sc = r.heading(heading, next < 0 || blocks[next].Level <= heading.Level)
+		r.addLines(rest[:end], 0)
+		r.body(rest[:end], sc)
+		r.section.place(b.found[before:])
+		if end == len(rest) {
+			break
+		}
+		heading := &rest[end]
+		rest, before = rest[end+1:], len(b.found)
+		next := slices.IndexFunc(rest, isHeading)
+		sc = r.heading(heading, next < 0 || rest[next].Level <= heading.Level)
+		if heading.Level == 1 {
+			d.title, titles = r.section, titles+1
+		}
+	}
+	if titles > 1 {
+		d.title = nil
+	}
+	r.noteFence(blocks)
+	return nil
+}
+
+// noteFence explains a document that is all in a code fence, as a model's answer often is.
+func (r *reader) noteFence(blocks []markdown.Block) {
+	const mostAround = 2
+	if len(blocks) > 1+mostAround || r.section != r.root {
+		return
+	}
+	for _, block := range blocks {
+		info, _, _ := strings.Cut(strings.TrimLeft(block.Raw, "`"), "\n")
+		if block.Kind == markdown.Code && (len(blocks) == 1 || isOneOf(info, "markdown", "md")) {
+			r.root.diagnostics = append(r.root.diagnostics, graph.Diagnostic{
+				Code: "fenced-document", File: r.name, Line: r.line(block.Start),
+				Message: "the document stands in a code block, so none of its rules is read; remove the fence or the indentation",
+			})
+		}
 	}
 }
 
 func (r *reader) heading(block *markdown.Block, isLeaf bool) scope {
 	s := r.openSection(r.section, block)
 	r.section = s
+	r.addLine(0, strings.Repeat("#", block.Level), block.Plain, &block.Text)
+	r.addMarkup(0, &block.Text)
 	title := r.lexicon.Read(s.title)
-	sc := scope{subject: title.AsTerm()}
+	sc := scope{subject: title.AsTerm(), status: s.status, isCriteria: isCriteria(s.title), isDecision: isDecision(s.title)}
+	if noun, name, _ := strings.Cut(s.title, ": "); isOneOf(noun, "scenario") && name != "" && len(name) <= longestName {
+		s.aliases = append(s.aliases, s.title, name)
+	}
 	switch own := title.Cue(); {
 	case own == english.Glossary:
 		s.cue, r.isGlossary = own, r.isGlossary || block.Level == 1
 	case s.parent.cue == english.Glossary && isLeaf && (own == english.NoCue || r.isGlossary && title.At(0).Single != "reference"):
 		s.cue, sc.term, sc.topic = english.Glossary, sc.subject, sc.subject
 	case own != english.NoCue && (block.Level > 1 || own != english.Informative):
-		s.cue, sc.subject = own, r.lexicon.Read(s.parent.title).AsTerm()
+		s.cue, sc.subject = own, r.lexicon.Read(shortened(s.parent.title)).AsTerm()
 	case s.parent.cue != english.Informative || isLeaf && !title.At(0).Is(english.Number):
 		s.cue = s.parent.cue
 	}
 	sc.cue, s.label = s.cue, s.parent.label
-	if name, _ := cutLabel(s.title, labelAt(s.title)); name != "" {
+	if name, words, isByName := headingLabel(s.title); name != "" {
 		s.label = r.newLabel(name, s.parent.label)
+		s.label.title, s.label.isByName = words, isByName
 		if s.cue == english.Informative || s.cue == english.Glossary {
 			s.cue, sc.cue = english.NoCue, english.NoCue
 		}
 		s.label.isHeading, sc.label, sc.subject, sc.term = true, s.label, "", ""
 	} else if o, ok := title.Obligation(); ok && !o.IsWeak && o.At > 0 && title.Words() > 3 && title.At(o.At).Is(english.Modal) {
 		// The heading is itself a rule.
-		r.paragraph(&block.Text, scope{cue: s.cue, within: s.label}, nil)
+		r.paragraph(&block.Text, scope{cue: s.cue, within: s.label, status: s.status}, nil)
 	}
 	sc.within = s.label
 	return sc
@@ -140,10 +195,10 @@ func (r *reader) newLabel(name string, outer *label) *label {
 
 // body reads a section. The label of its heading goes to its first quotation, or else to its first prose.
 func (r *reader) body(blocks []markdown.Block, sc scope) {
-	if sc.label != nil {
+	if sc.label != nil && !sc.label.isStory() {
 		states := func(b markdown.Block) bool {
 			o, ok := r.lexicon.Read(b.Plain).Obligation()
-			return b.Kind == markdown.Paragraph && ok && !o.IsWeak
+			return b.Kind == markdown.Paragraph && ok && !o.IsWeak && !isAside(b.Plain)
 		}
 		isQuotation := func(b markdown.Block) bool { return b.Quoted && !strings.HasPrefix(b.Plain, "[!") }
 		if at := slices.IndexFunc(blocks, states); at > 0 && !isQuotation(blocks[0]) {
@@ -160,15 +215,17 @@ func (r *reader) blocks(blocks []markdown.Block, sc scope) {
 	for i := 0; i < len(blocks); i++ {
 		block, before := &blocks[i], len(r.found)
 		switch block.Kind {
-		case markdown.Unread:
-			r.skip(r.line(block.Start), "", block.Why)
+		case markdown.Code, markdown.Markup:
+			r.pass(block)
 		case markdown.Paragraph, markdown.Heading:
-			var list *markdown.Block
-			if i+1 < len(blocks) && blocks[i+1].Kind == markdown.List {
-				i++
-				list = &blocks[i]
+			if steps := writtenSteps(blocks[i:]); steps != nil {
+				r.scenario(steps, sc)
+				i += len(steps) - 1
+				break
 			}
-			if inner := r.paragraph(&block.Text, sc, list); inner.label != sc.label && (sc.isItem || len(inner.label.own) == 0) || inner.term != "" && inner.term != sc.term {
+			var list *markdown.Block
+			list, i = r.listAfter(blocks, i)
+			if inner := r.paragraph(&block.Text, sc, list); inner.label != sc.label && inner.label != nil && (sc.isItem || len(inner.label.own) == 0) || inner.term != "" && inner.term != sc.term {
 				// A label or term on a line of its own is for what follows.
 				if sc = inner; sc.label == nil || len(sc.label.own) == 0 {
 					continue
@@ -190,13 +247,64 @@ func (r *reader) blocks(blocks []markdown.Block, sc scope) {
 			r.blocks(block.Children, inner)
 		}
 		if len(r.found) > before {
-			sc.term, sc.label, sc.lead = "", nil, nil
+			sc.term, sc.label, sc.lead, sc.isDecision = "", nil, nil, false
 		}
 	}
 }
 
+// pass accounts for a block that is not prose.
+func (r *reader) pass(block *markdown.Block) {
+	if block.Why != "" {
+		r.skip(r.line(block.Start), "", block.Why)
+	}
+}
+
+// listAfter returns the list that follows a paragraph, perhaps after a comment, and its index.
+// If there is none, it returns the paragraph's index.
+func (r *reader) listAfter(blocks []markdown.Block, paragraph int) (*markdown.Block, int) {
+	next := paragraph + 1
+	for next < len(blocks) && blocks[next].Kind == markdown.Markup && blocks[next].Raw != "---" {
+		next++
+	}
+	if next == len(blocks) || blocks[next].Kind != markdown.List {
+		return nil, paragraph
+	}
+	for i := paragraph + 1; i < next; i++ {
+		r.pass(&blocks[i])
+	}
+	return &blocks[next], next
+}
+
+// isTasks reports whether a list is work to do, which asks nothing of the system.
+func (r *reader) isTasks(list *markdown.Block) bool {
+	first, ok := stepOf(list.Children[0].Children)
+	if !ok || first.first.Box == "" {
+		return false
+	}
+	for s := r.section; s != nil; s = s.parent {
+		if isOneOf(plainTitle(s.title), "tasks", "tasks md", "implementation plan", "implementation tasks", "todo") {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *reader) list(list *markdown.Block, sc scope) {
-	sc.isItem, sc.term = true, ""
+	if len(list.Children) == 0 {
+		return
+	}
+	if steps := listedSteps(list); steps != nil && (sc.lead == nil || !sc.lead.isDuty) {
+		r.scenario(steps, sc)
+		return
+	}
+	if r.holdsCriteria(list, sc) {
+		r.criteria(list, sc)
+		return
+	}
+	if r.isTasks(list) {
+		sc.cue = english.Informative
+	}
+	sc.isItem, sc.term, sc.isCriteria = true, "", false
 	for i := range list.Children {
 		if item := &list.Children[i]; item.Kind == markdown.Item {
 			r.blocks(item.Children, sc)
@@ -213,7 +321,20 @@ func (r *reader) skip(line int, text, why string) {
 // add records a statement as the outcome of the sentence that was last begun.
 func (r *reader) add(p english.Phrase, reading english.Reading, source graph.Position, sc scope) *statement {
 	s := &statement{section: r.section, parent: r.section, sources: []graph.Position{source}, sentence: r.sentences}
+	if reading.Confidence < 0.9 && p.IsForeign() {
+		if !sc.label.obliges() || reading.Strength == "" {
+			reading = english.Reading{Kind: graph.Context, Confidence: 0.3, Verb: -1}
+		}
+		s.diagnostics = []graph.Diagnostic{{
+			Code: "unknown-kind", File: source.File, Line: source.Line,
+			Message: "the sentence is not in English, so its kind is unknown",
+		}}
+	}
+	if isVoid(sc.status) && reading.Kind != graph.Definition {
+		reading = english.Reading{Kind: graph.Context, Confidence: 0.9, Verb: -1}
+	}
 	s.Phrase, s.Reading, s.Document, s.Section = p, reading, r.number, r.section.number
+	s.status, s.label = sc.status, sc.label
 	if s.Strength != "" && sc.strength != "" && s.Confidence < 0.8 {
 		s.Strength = sc.strength
 	}
@@ -241,6 +362,8 @@ func (r *reader) setting(sc scope) english.Setting {
 	if sc.isExample && r.isFormal && sc.cue == english.NoCue {
 		sc.cue = english.Scenarios
 	}
-	return english.Setting{Cue: sc.cue, IsFormal: r.isFormal, IsLabelled: sc.label.obliges() && len(sc.label.own) == 0, IsItem: sc.isItem,
-		IsPremise: sc.label != nil && !sc.label.obliges()}
+	return english.Setting{
+		Cue: sc.cue, IsFormal: r.isFormal, IsItem: sc.isItem, IsPremise: sc.label != nil && !sc.label.obliges(),
+		IsLabelled: sc.label.obliges() && len(sc.label.own) == 0 || sc.isDecision,
+	}
 }

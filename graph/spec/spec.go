@@ -13,7 +13,7 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-const producer = "spec/1"
+const producer = "spec/2"
 
 // File is one Markdown document, in UTF-8, or in UTF-16 with a byte order mark.
 type File struct {
@@ -21,6 +21,19 @@ type File struct {
 	Name string
 	Data []byte
 }
+
+// FileError says which file could not be read.
+type FileError struct {
+	Name string
+	// Err is a [*schemas.Error].
+	Err error
+}
+
+// Error puts the name before the cause.
+func (e *FileError) Error() string { return e.Name + ": " + e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *FileError) Unwrap() error { return e.Err }
 
 // Options adjusts a build. The zero value uses the rules alone.
 type Options struct {
@@ -46,19 +59,21 @@ type Revision struct {
 type builder struct {
 	lexicon   *english.Lexicon
 	documents []*document
-	// groups hold the parts of labelled sentences.
+	// groups hold the items that complete a labelled sentence.
 	sections, groups []*section
 	// found holds every occurrence of a statement, and statements the one that stands for each node.
 	found, statements []*statement
 	labels            []*label
 	sentences         int
-	taken             map[string]bool
+	// taken holds the IDs that are in use, and repeats how often each was asked for again.
+	taken   map[string]bool
+	repeats map[string]int
 }
 
 // Build returns one graph of files, whatever their order, and what became of each sentence.
 func Build(ctx context.Context, files []File, opts Options) (*graph.Graph, Coverage, error) {
 	files = slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Name, b.Name) })
-	b := &builder{lexicon: english.NewLexicon(), taken: map[string]bool{}}
+	b := &builder{lexicon: english.NewLexicon(), taken: map[string]bool{}, repeats: map[string]int{}}
 	for i, key := range documentKeys(files) {
 		if err := ctx.Err(); err != nil {
 			return nil, Coverage{}, err
@@ -67,7 +82,7 @@ func Build(ctx context.Context, files []File, opts Options) (*graph.Graph, Cover
 			return nil, Coverage{}, &schemas.Error{Code: schemas.CodeBadSource, Cause: fmt.Sprintf("each file needs a name of its own, and %q is not one", name), Offset: schemas.NoOffset}
 		}
 		if err := b.read(files[i], key); err != nil {
-			return nil, Coverage{}, fmt.Errorf("%s: %w", files[i].Name, err)
+			return nil, Coverage{}, &FileError{files[i].Name, err}
 		}
 	}
 	b.identify()

@@ -131,9 +131,7 @@ func TestStructures(t *testing.T) {
 func TestLabels(t *testing.T) {
 	g := buildFiles(t, shop(t)...)
 	for id, want := range map[string]string{
-		"REQ-12":          "",
-		"REQ-12/a":        "A refund MUST name its order.",
-		"REQ-12/b":        "A refund MUST NOT exceed the price of its SKU.",
+		"REQ-12":          "A refund MUST name its order and MUST NOT exceed the price of its SKU.",
 		"REQ-13":          "Refunds are paid to the original card, as REQ-12 allows.",
 		"FR-1":            "Search by title",
 		"Requirement 4.1": "A receipt must show the refund window.",
@@ -143,7 +141,7 @@ func TestLabels(t *testing.T) {
 		}
 	}
 	g = buildFiles(t, spec.File{Name: "a.md", Data: []byte("R-1: Hubs must sign.\n\nUTF-8: Hubs must use it.")}, spec.File{Name: "b.md", Data: []byte("R-1: Hubs must log.\n\nR-2: Hubs must sign.")})
-	if n := g.Node("R-2"); n == nil || !slices.Equal(n.Aliases, []string{"a:R-1"}) || len(n.Sources) != 2 || g.Node("b:R-1") == nil || g.Node("UTF-8") != nil {
+	if n := g.Node("R-2"); n == nil || len(n.Sources) != 1 || g.Node("a:R-1") == nil || g.Node("b:R-1") == nil || g.Node("UTF-8") != nil {
 		t.Errorf("IDs %q, R-2 %+v", ids(g), n)
 	}
 }

@@ -29,7 +29,7 @@ func isMissingPath(dir, source string) bool {
 	if !filepath.IsAbs(source) {
 		path = filepath.Join(dir, source)
 	}
-	if _, err := os.Stat(path); err == nil || strings.Contains(source, "...") {
+	if _, err := os.Stat(path); err == nil || strings.Contains(source, "...") || strings.HasPrefix(source, "git:") {
 		return false
 	}
 	first, _, nested := strings.Cut(filepath.ToSlash(source), "/")

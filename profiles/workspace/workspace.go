@@ -50,6 +50,8 @@ type Workspace struct {
 	next *reading
 	// remembered holds the first revision and the latest ones, oldest first.
 	remembered []Snapshot
+	// past holds the sources at the git revisions that were asked for last, the latest at the end.
+	past []*Workspace
 }
 
 type reading struct {
@@ -132,6 +134,27 @@ func (w *Workspace) read() (g *graph.Graph, err error) {
 		return nil, err
 	}
 	return w.load(ctx)
+}
+
+// At returns the workspace's sources as a commit has them. revision is git:REVISION, and
+// may come from a client: it names no path, and reaches git only as data.
+func (w *Workspace) At(ctx context.Context, revision string) (Snapshot, error) {
+	const mostKept = 4
+	if w.sources == nil || !load.IsRevision(revision) {
+		return Snapshot{}, schemas.Errorf(schemas.CodeUnknownSource, "%.80q is no git:REVISION of this source", revision)
+	}
+	sources := load.Older(w.sources, []string{revision})
+	w.mu.Lock()
+	at := slices.IndexFunc(w.past, func(old *Workspace) bool { return slices.Equal(old.sources, sources) })
+	if at < 0 {
+		old := Open(sources, Options{Load: w.opts.Load, Timeout: w.opts.Timeout})
+		old.life = w.life
+		w.past = append(w.past[max(len(w.past)+1-mostKept, 0):], old)
+		at = len(w.past) - 1
+	}
+	old := w.past[at]
+	w.mu.Unlock()
+	return old.Current(ctx)
 }
 
 // mostRemembered bounds the graphs that a workspace keeps for diffs.

@@ -72,7 +72,7 @@ func TestTheBudgetBoundsEveryForm(t *testing.T) {
 	for _, form := range []Form{
 		{}, {NoLegend: true}, {Detach: true}, {MaxVersion: 1}, {Encoding: profiles.JSON}, {Encoding: schemas.SpxText},
 	} {
-		result, err := now.Project(Request{Query: profiles.Query{Goal: "ship", Budget: 900}, Form: form})
+		result, err := now.Project(Request{Query: profiles.Query{Roots: []string{"spec.md"}, Budget: 900}, Form: form})
 		must(t, err)
 		if count := counter.Count(result.Projection); count > 900 || count < 700 {
 			t.Errorf("%+v has %d tokens", form, count)

@@ -31,7 +31,7 @@ const searchDescription = `Find the stable IDs of functions, types, requirements
 Returns the revision, then a line for each match, the best first: ID, kind, file:line and signature, separated by tabs. Give IDs to project as roots.`
 
 const projectDescription = `Get the part of the sources that a task needs, within a token budget. Usually give a goal, roots or both. Profiles:
-- task-context (the default with roots or a goal): the roots in full, then their requirements, callees, callers and tests.
+- task-context (the default with roots or a goal): the code that the task needs, exactly as in its files, then a short map of callers, callees and tests.
 - agent-context: the nodes around the roots with all their edges, and no bodies.
 - api-surface: the exported declarations, of everything or of the roots. A good first look.
 - candidate-diff (the default with against): what changed, and the callers and tests that it reaches.
@@ -73,7 +73,7 @@ func (s *Server) addTools() {
 	for _, profile := range profiles.All() {
 		names = append(names, string(profile))
 	}
-	against := "For candidate-diff: the revision of an earlier result, to see what has changed since."
+	against := "For candidate-diff: a commit, as in git:HEAD, or the revision of an earlier result, to see what has changed since."
 	if len(s.opts.Sources) > 1 {
 		against += " Or the name of another source."
 	}
@@ -83,7 +83,7 @@ func (s *Server) addTools() {
 	// The legend is here too because some clients never show a server's instructions.
 	addTool(s, "project", projectDescription+schemas.Legend(), s.project, map[string]schema{
 		"profile":   text("The rule that selects the result.", names...),
-		"roots":     {Type: "array", Items: &schema{Type: "string"}, Description: "Stable IDs, or names that fit one node, to start from. Never handles."},
+		"roots":     {Type: "array", Items: &schema{Type: "string"}, Description: "Stable IDs, names that fit one node, or places as FILE:LINE, to start from. Never handles."},
 		"goal":      text("For task-context: the task, in words that the code or its comments would use."),
 		"budget":    count("The most tokens of the result: %d by default, at most %d.", defaultBudget, maxBudget),
 		"against":   text(against),

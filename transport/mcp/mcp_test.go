@@ -155,7 +155,7 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 		{`needs a query`, "search", `{}`},
 		{`negative`, "project", `{"budget":-1}`},
 		{`leave source out \[unknown-source\]`, "project", `{"source":"../other"}`},
-		{`set against to one of.*\[bad-query\]`, "project", `{"profile":"candidate-diff"}`},
+		{`set against to a commit.*or to one of.*\[bad-query\]`, "project", `{"profile":"candidate-diff"}`},
 		{`\[unknown-revision\]`, "project", `{"against":"../other"}`},
 	} {
 		c.refused(r[0], r[1], "%s", r[2])

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/graph/load"
 	"github.com/pith/pith/profiles/workspace"
 	"github.com/pith/pith/schemas"
 )
@@ -65,6 +66,9 @@ func (s *Server) older(ctx context.Context, source, against string) (workspace.S
 	if err != nil {
 		return workspace.Snapshot{}, err
 	}
+	if load.IsRevision(against) {
+		return from.At(ctx, against)
+	}
 	var choices []string
 	for _, served := range from.Remembered() {
 		if served.Has(against) {
@@ -72,7 +76,7 @@ func (s *Server) older(ctx context.Context, source, against string) (workspace.S
 		}
 		choices = append(choices, served.Revision())
 	}
-	advice := "set against to one of these revisions, oldest first: " + strings.Join(choices, ", ")
+	advice := "set against to a commit, as in git:HEAD, or to one of these revisions, oldest first: " + strings.Join(choices, ", ")
 	if len(s.opts.Sources) > 1 {
 		advice += "; or to the name of another source"
 	}

@@ -26,7 +26,7 @@ const (
 )
 
 func (s *service) openSources(ctx context.Context, named map[string][]string, opts load.Options) error {
-	s.sources = map[string]*workspace.Workspace{}
+	s.sources, opts.IsResident = map[string]*workspace.Workspace{}, true
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		paths := named[name]
 		if name == "" || name[0] == '.' || strings.Trim(name, nameCharacters) != "" {
@@ -105,7 +105,15 @@ func (x *exchange) project() error {
 	}
 	request := workspace.Request{Query: q, Form: want.form(x.limits)}
 	now, err := x.current(x.request.PathValue("name"))
-	if against := x.query.Get("against"); err == nil && against != "" {
+	switch against := x.query.Get("against"); {
+	case err != nil, against == "":
+	case load.IsRevision(against):
+		ctx, cancel := context.WithTimeout(x.request.Context(), x.timeout)
+		defer cancel()
+		if request.Against, err = x.sources[x.request.PathValue("name")].At(ctx, against); ctx.Err() != nil {
+			err = schemas.Errorf(schemas.CodeBusy, "the revision is still being read; try again")
+		}
+	default:
 		request.Against, err = x.current(against)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/internal/ignore"
 )
 
 // manifests are the files that mark the top of a project.
@@ -16,9 +18,9 @@ var manifests = []string{
 	"pom.xml", "build.gradle", "build.gradle.kts",
 }
 
-// projectOf returns the nearest folder with a manifest, at or above dir, or else dir.
+// ProjectOf returns the nearest folder with a manifest, at or above dir, or else dir.
 // A testdata folder belongs to no project above it, nor does anything to the home or the temporary folder.
-func projectOf(dir string) string {
+func ProjectOf(dir string) string {
 	home, _ := os.UserHomeDir()
 	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
 		if at == home || at == filepath.Clean(os.TempDir()) || filepath.Base(at) == "testdata" {
@@ -48,10 +50,14 @@ func Relative(folder, path string) string {
 	return filepath.ToSlash(relative)
 }
 
-// Root returns the nearest folder that holds the projects of all trees.
-func Root(trees []Tree) (root string) {
+// Root returns the nearest folder that holds the projects of all trees, or else that of dir.
+func Root(dir string, trees []Tree) (root string) {
+	if len(trees) == 0 {
+		located, _, _ := Locate(cmp.Or(dir, "."))
+		return ProjectOf(located)
+	}
 	for _, tree := range trees {
-		project := projectOf(tree.Dir)
+		project := ProjectOf(tree.Dir)
 		if root == "" {
 			root = project
 		}
@@ -64,8 +70,7 @@ func Root(trees []Tree) (root string) {
 
 // Inputs returns the files of each of count claimants. A file that
 // two trees hold is given once, with its name within the wider one.
-func Inputs(trees []Tree, count int) []graph.Input {
-	root := Root(trees)
+func Inputs(root string, trees []Tree, count int, ignored *ignore.List) []graph.Input {
 	claimed := make([]map[string]graph.File, count)
 	for i := range claimed {
 		claimed[i] = map[string]graph.File{}
@@ -84,7 +89,7 @@ func Inputs(trees []Tree, count int) []graph.Input {
 	}
 	inputs := make([]graph.Input, count)
 	for i, files := range claimed {
-		inputs[i].Root = root
+		inputs[i].Root, inputs[i].IsIgnored = root, ignored.Has
 		for _, path := range slices.Sorted(maps.Keys(files)) {
 			inputs[i].Files = append(inputs[i].Files, files[path])
 		}

@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/profiles/internal/prose"
 )
 
-// Result lists nodes in the order of their IDs.
+// Result lists code in the order of its IDs, and then specifications in the order of their text.
 type Result struct {
 	Changed, Renamed []Change
 	Removed, Added   []*graph.Node
+	// Texts has what each added or removed section says beside its statements.
+	Texts map[*graph.Node]string
 }
 
 // Change is a node that both graphs have, though perhaps under two IDs.
@@ -20,38 +23,78 @@ type Change struct {
 	Kind graph.Kind `json:"kind"`
 	// Was is the old ID, if it differs.
 	Was string `json:"was,omitempty"`
-	// Class is "reworded" or "meaning-changed", for a statement; Meaning then says what changed.
-	Class      string      `json:"class,omitempty"`
-	Meaning    []string    `json:"meaning,omitempty"`
+	// Class is [Reworded] or [MeaningChanged], for a specification; Meaning then says what changed.
+	Class   string   `json:"class,omitempty"`
+	Meaning []string `json:"meaning,omitempty"`
+	// Statement is given where the meaning changed and the words did not.
+	Statement  string      `json:"statement,omitempty"`
 	Fields     []Field     `json:"fields,omitempty"`
 	Conditions []Condition `json:"conditions,omitempty"`
+	// Text has the changes to a section that its statements do not show.
+	Text []Hunk `json:"-"`
 }
 
 // Compare leaves external nodes and positions aside.
-func Compare(before, after *graph.Graph) Result {
+func Compare(before, after *prose.Map) Result {
 	p := pairUp(before, after)
-	r := Result{Removed: p.removed, Added: p.added}
-	for _, pair := range p.pairs {
-		old, now := pair[0], pair[1]
-		c := Change{ID: now.ID, Kind: now.Kind, Fields: compareFields(old, now, p.newID), Conditions: compareConditions(old, now)}
-		if old.ID != now.ID {
-			c.Was = old.ID
+	p.findReordered()
+	changes, listed := make([]Change, len(p.pairs)), accounts{}
+	for i, pair := range p.pairs {
+		if changes[i] = p.compare(pair[0], pair[1]); changes[i].Class != "" || changes[i].Was != "" {
+			listed[pair[0]], listed[pair[1]] = changes[i].Class, changes[i].Class
 		}
-		isReworded := old.Statement != now.Statement || old.Strength != now.Strength
-		if isReworded {
-			if c.Class, c.Meaning = "reworded", changeOfMeaning(old, now); len(c.Meaning) > 0 {
-				c.Class = "meaning-changed"
-			}
+	}
+	for _, n := range slices.Concat(p.removed, p.added) {
+		listed[n] = MeaningChanged
+	}
+	r := Result{Removed: p.removed, Added: p.added, Texts: map[*graph.Node]string{}}
+	for i, pair := range p.pairs {
+		c, old, now := changes[i], pair[0], pair[1]
+		if now.Kind == graph.Section && p.haveLines {
+			c.Text = p.unexplained(old, now, listed)
+			c.note(ofText, len(c.Text) > 0)
 		}
 		switch {
-		case !isReworded && (c.Was != "" || old.Name != now.Name):
+		case c.Class == "" && (c.Was != "" || old.Name != now.Name):
 			r.Renamed = append(r.Renamed, c)
-		case len(c.Fields)+len(c.Conditions) > 0:
+		case c.Class != "" || len(c.Fields)+len(c.Conditions) > 0:
 			r.Changed = append(r.Changed, c)
 		}
 	}
 	for _, list := range [...][]Change{r.Changed, r.Renamed} {
-		slices.SortFunc(list, func(a, b Change) int { return cmp.Compare(a.ID, b.ID) })
+		slices.SortFunc(list, func(a, b Change) int { return inOrder(after, after.Node(a.ID), after.Node(b.ID)) })
+	}
+	for m, list := range map[*prose.Map][]*graph.Node{before: r.Removed, after: r.Added} {
+		slices.SortFunc(list, func(a, b *graph.Node) int { return inOrder(m, a, b) })
+		for _, n := range list {
+			r.Texts[n] = listed.ownText(m, n)
+		}
 	}
 	return r
+}
+
+func (p *pairing) compare(old, now *graph.Node) Change {
+	c := Change{ID: now.ID, Kind: now.Kind, Fields: compareFields(old, now, p.newID), Conditions: compareConditions(old, now)}
+	if old.ID != now.ID {
+		c.Was = old.ID
+	}
+	if prose.Is(now) {
+		p.judge(&c, old, now)
+	}
+	if c.Class != "" && old.Statement == now.Statement {
+		c.Statement = now.Statement
+	}
+	return c
+}
+
+func inOrder(m *prose.Map, a, b *graph.Node) int {
+	switch {
+	case prose.Is(a) && prose.Is(b):
+		return m.Compare(a, b)
+	case prose.Is(a):
+		return 1
+	case prose.Is(b):
+		return -1
+	}
+	return cmp.Compare(a.ID, b.ID)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/logic"
+	"github.com/pith/pith/profiles/internal/prose"
 )
 
 // Field is a change to one field: Old and New for text, Removed and Added for sets.
@@ -66,7 +67,7 @@ func compareFields(old, now *graph.Node, newID func(string) string) []Field {
 		l.text("doc", old.Doc, now.Doc)
 	}
 	hasFingerprints := old.Fingerprint != "" && now.Fingerprint != ""
-	if old.Body != now.Body && (old.Fingerprint != now.Fingerprint || !hasFingerprints && !sameWords(old.Body, now.Body)) {
+	if old.Body != now.Body && (old.Fingerprint != now.Fingerprint || prose.Is(now) || !hasFingerprints && !sameWords(old.Body, now.Body)) {
 		l = append(l, compareBodies(old.Body, now.Body))
 	}
 	l.set("effects", old.Effects, now.Effects)
@@ -76,15 +77,15 @@ func compareFields(old, now *graph.Node, newID func(string) string) []Field {
 		l.set(string(relation), each(old.Edges[relation], newID), now.Edges[relation])
 	}
 	l.extra(old.Extra, now.Extra)
-	// A statement's section and conflicts change with the text around it.
-	if now.Statement == "" || len(l) > 0 {
-		if newID(old.Parent) != now.Parent {
-			l.text("parent", old.Parent, now.Parent)
-		}
+	if newID(old.Parent) != now.Parent {
+		l.text("parent", old.Parent, now.Parent)
+	}
+	// A statement's conflicts change with the text around it, and its tags with its words.
+	if !prose.Is(now) || len(l) > 0 && now.Statement != "" {
 		diagnostic := func(d graph.Diagnostic) string { return d.Code + ": " + d.Message }
 		l.set("diagnostics", each(old.Diagnostics, diagnostic), each(now.Diagnostics, diagnostic))
 	}
-	if now.Statement == "" {
+	if !prose.Is(now) {
 		l.set("tags", old.Tags, now.Tags)
 	}
 	return l

@@ -6,33 +6,30 @@ import (
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/profiles/internal/match"
+	"github.com/pith/pith/profiles/internal/prose"
 )
 
 // pairing finds which old node each new one is.
 type pairing struct {
-	pairs          [][2]*graph.Node
+	before, after *prose.Map
+	// haveLines is false if a side comes from a producer that records no text of sections.
+	haveLines bool
+	pairs     [][2]*graph.Node
+	// partners leads from an old node to its new one.
+	partners       map[*graph.Node]*graph.Node
+	reordered      map[*graph.Node]bool
 	removed, added []*graph.Node
 	moved          map[string]string
 }
 
 func (p *pairing) newID(old string) string { return cmp.Or(p.moved[old], old) }
 
-func pairUp(before, after *graph.Graph) *pairing {
-	p := &pairing{moved: map[string]string{}}
-	for i := range before.Nodes {
-		old := &before.Nodes[i]
-		if now := after.Node(old.ID); !old.External && (now == nil || now.External) {
-			p.removed = append(p.removed, old)
-		} else if !old.External {
-			p.pairs = append(p.pairs, [2]*graph.Node{old, now})
-		}
-	}
-	for i := range after.Nodes {
-		now := &after.Nodes[i]
-		if old := before.Node(now.ID); !now.External && (old == nil || old.External) {
-			p.added = append(p.added, now)
-		}
-	}
+func pairUp(before, after *prose.Map) *pairing {
+	p := &pairing{before: before, after: after, moved: map[string]string{}, partners: map[*graph.Node]*graph.Node{}}
+	p.haveLines = hasLines(before) && hasLines(after)
+	// A label may have passed to another rule, as when a criterion is put before others. So words come first.
+	p.removed, p.added = ownNodes(before.Graph), ownNodes(after.Graph)
+	p.pairByID(func(old, now *graph.Node) bool { return old.Statement == now.Statement })
 	p.pairBy(func(n *graph.Node, _ string) string {
 		if n.Kind != graph.Package || n.Name == "main" {
 			return ""
@@ -41,15 +38,52 @@ func pairUp(before, after *graph.Graph) *pairing {
 	})
 	// Members follow a parent that was paired in an earlier round.
 	for range 3 {
+		p.pairBy(func(n *graph.Node, parent string) string { return both(n.Statement, parent, "") })
 		p.pairBy(func(n *graph.Node, _ string) string { return n.Statement })
 		p.pairBy(func(n *graph.Node, parent string) string { return both(parent, n.Name, string(n.Kind)) })
 		p.pairBy(func(n *graph.Node, parent string) string { return both(n.Fingerprint, parent, string(n.Kind)) })
 		p.pairBy(func(n *graph.Node, _ string) string { return both(n.Fingerprint, n.Name, string(n.Kind)) })
-		p.pairContainers(before, after)
+		p.pairContainers(before.Graph, after.Graph)
 	}
+	p.pairByID(func(old, now *graph.Node) bool {
+		return likeness(match.Stems(old.Statement), match.Stems(now.Statement)) >= similar
+	})
 	p.pairBy(func(n *graph.Node, _ string) string { return n.Anchor })
+	p.pairByID(func(_, now *graph.Node) bool {
+		at := after.Place(now)
+		return at.Section == nil || !prose.IsStep(at.Section.Lines[at.Line])
+	})
 	p.pairRewordings()
+	p.pairByID(func(_, _ *graph.Node) bool { return true })
 	return p
+}
+
+func hasLines(m *prose.Map) bool {
+	return slices.ContainsFunc(m.Nodes, func(n graph.Node) bool { return n.Lines != nil })
+}
+
+func ownNodes(g *graph.Graph) (nodes []*graph.Node) {
+	for i := range g.Nodes {
+		if !g.Nodes[i].External {
+			nodes = append(nodes, &g.Nodes[i])
+		}
+	}
+	return nodes
+}
+
+// pairByID pairs the free nodes that have one ID, if they pass a test.
+func (p *pairing) pairByID(areOne func(old, now *graph.Node) bool) {
+	free := make(map[string]*graph.Node, len(p.added))
+	for _, now := range p.added {
+		free[now.ID] = now
+	}
+	var pairs [][2]*graph.Node
+	for _, old := range p.removed {
+		if now := free[old.ID]; now != nil && areOne(old, now) {
+			pairs = append(pairs, [2]*graph.Node{old, now})
+		}
+	}
+	p.accept(pairs)
 }
 
 // both joins the parts of a key, or returns "" if either of the first two is empty.
@@ -133,7 +167,7 @@ func (p *pairing) accept(pairs [][2]*graph.Node) {
 	for _, pair := range pairs {
 		if !taken[pair[0]] && !taken[pair[1]] {
 			taken[pair[0]], taken[pair[1]], p.moved[pair[0].ID] = true, true, pair[1].ID
-			p.pairs = append(p.pairs, pair)
+			p.pairs, p.partners[pair[0]] = append(p.pairs, pair), pair[1]
 		}
 	}
 	isTaken := func(n *graph.Node) bool { return taken[n] }
@@ -171,8 +205,7 @@ func (p *pairing) pairRewordings() {
 		}
 		slices.Sort(others)
 		for _, i := range slices.Compact(others) {
-			shared := len(own) - len(without(own, words[i]))
-			likeness := float64(shared) / float64(len(own)+len(words[i])-shared)
+			likeness := likeness(own, words[i])
 			if p.newID(old.Parent) == p.added[i].Parent {
 				likeness += similar - similarNearby
 			}
@@ -187,6 +220,12 @@ func (p *pairing) pairRewordings() {
 		pairs[i] = c.pair
 	}
 	p.accept(pairs)
+}
+
+// likeness is the share of their words that two sorted lists have in common.
+func likeness(a, b []string) float64 {
+	shared := len(a) - len(without(a, b))
+	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
 }
 
 // without returns the members of a that the sorted b lacks.

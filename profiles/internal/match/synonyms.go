@@ -3,12 +3,7 @@ package match
 import (
 	"strings"
 	"sync"
-
-	"github.com/kljensen/snowball/english"
 )
-
-// A word of like meaning counts for this much of the word.
-const synonym = 0.45
 
 // Each line holds words that programmers use for one another.
 const synonymGroups = `
@@ -76,7 +71,7 @@ var synonymsOf = sync.OnceValue(func() map[string][]string {
 	for line := range strings.Lines(synonymGroups) {
 		group := strings.Fields(line)
 		for i, word := range group {
-			group[i] = english.Stem(word, true)
+			group[i] = stemOf(word)
 		}
 		for _, stem := range group {
 			byStem[stem] = append(byStem[stem], group...)

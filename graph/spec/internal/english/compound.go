@@ -82,6 +82,34 @@ func (p Phrase) Parts() (parts []string) {
 	return append(parts, join(carried, p.span(start, len(p.Tokens))))
 }
 
+// PartsStandAlone reports whether each of the [Phrase.Parts] of a sentence is true without the others. It is
+// in doubt where a later part has a condition, which may govern the earlier ones too, or points back to them.
+func (p Phrase) PartsStandAlone(parts []Phrase) bool {
+	opening := p.MainClause()
+	if opening == 0 && p.At(0).Is(Subordinator) {
+		return false
+	}
+	for i := opening; i < len(p.Tokens); i++ {
+		word := p.word(i)
+		isDash := word == "—" || word == "–" || word == ":" || word == "-" && p.Tokens[i].Start > p.At(i-1).End
+		isCondition := p.Tokens[i].Is(Subordinator) && word != "where" || word == "otherwise" || word == "provided"
+		if !p.Tokens[i].Aside && (isDash || isCondition) {
+			return false
+		}
+	}
+	for _, part := range parts[1:] {
+		for i := part.MainClause(); i < len(part.Tokens); i++ {
+			switch part.word(i) {
+			case "it", "them", "they", "this", "these", "those", "such", "so", "then", "instead":
+				return false
+			}
+		}
+	}
+	last := parts[len(parts)-1]
+	modal := last.find(last.MainClause(), len(last.Tokens), Modal)
+	return last.find(max(modal, last.MainClause()), len(last.Tokens), Subordinator) < 0
+}
+
 // ownModal returns the modal of a full clause that starts after a conjunction, or -1.
 func (p Phrase) ownModal(conjunction, start int) int {
 	const longest = 10

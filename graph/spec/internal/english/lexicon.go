@@ -37,6 +37,8 @@ const (
 	Opinion
 	// obliging words, like modals, may make a sentence a rule.
 	obliging
+	// alien words belong to other languages.
+	alien
 )
 
 var classes = map[string]Class{}
@@ -58,6 +60,7 @@ func init() {
 		Hedge:                         "might could would typically usually often generally probably perhaps currently historically previously sometimes commonly frequently likely reasonably was were today",
 		Opinion:                       "good bad best better worse ideal great useful helpful handy convenient difficult hard easy easier tricky messy important normal common popular primary main sole big huge hugely very meaningful significant possible necessary",
 		obliging:                      "has have need needs important essential required mandatory recommended encouraged optional allowed permitted able forbidden prohibited disallowed discouraged free unacceptable responsibility recommends",
+		alien:                         foreignWords,
 		Participle:                    "sent kept shown written built made held given taken set read run put hidden done known chosen paid sold told split reset drawn thrown bound left lost found",
 		Verb: `abort accept acknowledge add adhere alert allocate allow append apply approve archive ask assign attach authenticate authorize
 			become begin belong bill block browse build cache calculate call cancel capture carry change charge check choose clear close collect come

@@ -117,8 +117,8 @@ func (a claim) excludes(b claim) bool {
 }
 
 // Conflicts finds rules that ask for and forbid one thing, or give it incompatible values.
-// Each rule is held against the first few of its frame, never against all.
-func Conflicts(all []Statement) (edges []Edge) {
+// Each rule is held against the first few of its frame, never against all. Rules that are apart hold in different places.
+func Conflicts(all []Statement, areApart func(one, other int) bool) (edges []Edge) {
 	const compared = 4
 	frames := make(map[string][]claim, len(all))
 	var key []byte
@@ -143,7 +143,9 @@ func Conflicts(all []Statement) (edges []Edge) {
 				// What should not be done still may be, and a wish may be stricter than a duty.
 				isSoft := s.Strength != o.Strength && s.Strength != english.Must && o.Strength != english.Must || byValue && s.Strength != o.Strength && c.side == other.side && c.side != english.Exactly
 				isApart := s.Condition != o.Condition && s.Condition != 0 && o.Condition != 0
-				if !isSoft && !isApart && (byValue && c.excludes(other) && (s.List == 0 || s.List != o.List) || !byValue && c.negated != other.negated) {
+				isOpposed := byValue && c.excludes(other) && (s.List == 0 || s.List != o.List) ||
+					!byValue && c.negated != other.negated
+				if isOpposed && !isSoft && !isApart && !areApart(i, other.statement) {
 					edges = append(edges, Edge{i, other.statement, graph.Conflicts})
 				}
 			}

@@ -169,7 +169,7 @@ func (x *index) direct(all []Statement, later, earlier int) Edge {
 			return Edge{from, to, relation}
 		}
 		if _, _, holds := x.compare(from, to); holds && all[from].Kind == all[to].Kind {
-			return Edge{from, to, graph.Refines}
+			return Edge{from, to, graph.RelatesTo}
 		}
 	}
 	return Edge{later, earlier, graph.RelatesTo}

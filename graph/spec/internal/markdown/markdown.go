@@ -4,11 +4,10 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 )
@@ -28,35 +27,51 @@ const (
 	Row
 	// Entry is a term of a definition list, and holds what is said of it.
 	Entry
-	// Unread is not prose. Its Why says what it is.
-	Unread
+	// Code and Markup are not prose. Their Raw is their text, and their Why, if any, says what they are.
+	Code
+	Markup
 )
 
 // Block is a piece of a document. Block quotes are replaced by what they hold.
 type Block struct {
 	Kind Kind
 	Text
-	Level    int
-	Quoted   bool
-	Why      string
-	Start    int
-	Children []Block
+	Level  int
+	Quoted bool
+	// Number is that of an item in an ordered list, as its author counts.
+	Number    int
+	IsOrdered bool
+	Why, Raw  string
+	Start     int
+	Children  []Block
 }
 
-var parser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.DefinitionList)).Parser()
-
-// deepest bounds the nesting that is followed.
-const deepest = 64
+// FrontMatter is the Why of a document's header.
+const FrontMatter = "front matter"
 
 // Parse reads UTF-8 text whose lines end in LF or CRLF. MDX may import and export.
 func Parse(source []byte, isMDX bool) (blocks []Block) {
 	if end := frontMatter(source); end > 0 {
-		blocks = append(blocks, Block{Kind: Unread, Why: "front matter"})
+		blocks = append(blocks, Block{Kind: Markup, Why: FrontMatter, Raw: trimLines(source[:end])})
 		source = append(bytes.Repeat([]byte{'\n'}, end), source[end:]...)
 	}
-	r := reader{source: source, isMDX: isMDX}
-	return r.children(blocks, parser.Parse(text.NewReader(source)), false, 0)
+	r, parser := reader{source: source, isMDX: isMDX, addresses: map[*byte]string{}}, plainParser
+	if isMDX {
+		parser = mdxParser
+	}
+	return r.children(blocks, parser.Parse(text.NewReader(source)), false)
 }
+
+// trimLines drops what an editor may change unseen: line ends, and the spaces before them.
+func trimLines(text []byte) string {
+	out := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		out = append(append(out, bytes.TrimRight(line, " \t\r\n")...), '\n')
+	}
+	return string(bytes.Trim(out, "\n"))
+}
+
+func oneLine(text []byte) string { return string(bytes.Join(bytes.Fields(text), []byte(" "))) }
 
 // frontMatter returns the end of a YAML or TOML header, or 0.
 func frontMatter(source []byte) (end int) {
@@ -68,7 +83,7 @@ func frontMatter(source []byte) (end int) {
 			return 0
 		case fence == "":
 			fence = trimmed
-		case trimmed == fence, trimmed == "...":
+		case trimmed == fence, trimmed == "...", hasField && isPartMark([]byte(trimmed)):
 			return end
 		case !hasField && trimmed != "" && trimmed[0] != '#':
 			// Prose between two rules is not a header.
@@ -91,31 +106,43 @@ type reader struct {
 	strong int
 	hidden int
 	struck []int
+	markup []string
+	box    string
+	// isCell is set in a table, where a bar in code is escaped.
+	isCell bool
+	// paired holds the offsets of the tags of the block in hand that have a partner.
+	paired map[int]bool
+	// addresses holds each link's target once, however many links use its definition.
+	addresses map[*byte]string
 }
 
-func (r *reader) children(blocks []Block, parent ast.Node, quoted bool, depth int) []Block {
+func (r *reader) children(blocks []Block, parent ast.Node, quoted bool) []Block {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		b := Block{Quoted: quoted, Start: max(n.Pos(), 0)}
-		holder := func(kind Kind) { b.Kind, b.Children = kind, r.children(nil, n, quoted, depth+1) }
-		if depth > deepest {
-			return append(blocks, Block{Kind: Unread, Why: "nested too deeply", Start: b.Start})
-		}
+		holder := func(kind Kind) { b.Kind, b.Children = kind, r.children(nil, n, quoted) }
 		switch n := n.(type) {
 		case *ast.Heading:
 			b.Kind, b.Level, b.Text = Heading, n.Level, r.inline(n)
 		case *ast.Paragraph, *ast.TextBlock, *extast.TableCell:
 			b.Text = r.inline(n)
 			if r.isMDX && (strings.HasPrefix(b.Plain, "import ") || strings.HasPrefix(b.Plain, "export ")) {
-				b.Kind, b.Why = Unread, "code"
+				b.Kind, b.Why, b.Raw = Markup, "code", b.Plain
 			} else if strings.HasPrefix(b.Plain, "{/*") && strings.HasSuffix(b.Plain, "*/}") {
-				b.Kind, b.Why = Unread, "comment"
+				b.Kind, b.Why, b.Raw = Markup, "comment", b.Plain
 			}
 		case *ast.Blockquote:
-			blocks = r.children(blocks, n, true, depth+1)
+			blocks = r.children(blocks, n, true)
 			continue
 		case *ast.List:
 			holder(List)
+			if n.IsOrdered() {
+				r.number(&b, n.Start)
+			}
 		case *ast.ListItem:
+			if parent.Kind() != ast.KindList {
+				blocks = r.children(blocks, n, quoted)
+				continue
+			}
 			holder(Item)
 		case *extast.Table:
 			holder(Table)
@@ -123,18 +150,22 @@ func (r *reader) children(blocks []Block, parent ast.Node, quoted bool, depth in
 			holder(Row)
 			b.Children = r.surplusCells(b.Children, n)
 		case *extast.DefinitionList:
-			blocks = r.children(blocks, n, quoted, depth+1)
+			blocks = r.children(blocks, n, quoted)
 			continue
 		case *extast.DefinitionTerm:
 			b.Kind, b.Text = Entry, r.inline(n)
 		case *extast.DefinitionDescription:
 			if last := len(blocks) - 1; last >= 0 && blocks[last].Kind == Entry {
-				blocks[last].Children = r.children(blocks[last].Children, n, quoted, depth+1)
+				blocks[last].Children = r.children(blocks[last].Children, n, quoted)
 				continue
 			}
 			holder(Item)
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			b.Kind, b.Why = Unread, "code"
+			b.Kind, b.Why, b.Raw = Code, "code", r.fenced(n)
+		case *ast.ThematicBreak:
+			b.Kind, b.Raw = Markup, "---"
+		case *directive, *ast.LinkReferenceDefinition:
+			b.Kind, b.Raw = Markup, strings.Trim(oneLine(n.Lines().Value(r.source)), ": ")
 		case *ast.HTMLBlock:
 			blocks = r.html(blocks, n)
 			continue
@@ -144,6 +175,38 @@ func (r *reader) children(blocks []Block, parent ast.Node, quoted bool, depth in
 		blocks = append(blocks, b)
 	}
 	return blocks
+}
+
+// number gives items their written numbers, or counts on where all have the same.
+func (r *reader) number(list *Block, first int) {
+	list.IsOrdered = true
+	for i := range list.Children {
+		item := &list.Children[i]
+		for _, c := range bytes.TrimLeft(r.source[min(item.Start, len(r.source)):], " \t") {
+			if c < '0' || c > '9' {
+				break
+			}
+			item.Number = item.Number*10 + int(c-'0')
+		}
+	}
+	if !slices.ContainsFunc(list.Children, func(item Block) bool { return item.Number != first }) {
+		for i := range list.Children {
+			list.Children[i].Number = first + i
+		}
+	}
+}
+
+// fenced returns a block of code between fences, however it was marked.
+func (r *reader) fenced(n ast.Node) string {
+	info := ""
+	if block, ok := n.(*ast.FencedCodeBlock); ok && block.Info != nil {
+		info = oneLine(block.Info.Value(r.source))
+	}
+	code, fence := trimLines(n.Lines().Value(r.source)), "```"
+	if strings.Contains(code, fence) {
+		fence = "````"
+	}
+	return fence + info + "\n" + code + "\n" + fence
 }
 
 // surplusCells adds what a row holds beyond the header's width, which the parser drops.

@@ -66,9 +66,9 @@ func Split(text string) (ranges [][2]int) {
 				cut(end)
 			}
 			i = end - 1
-		case 0xe3:
-			if strings.HasPrefix(text[i:], "。") {
-				cut(i + len("。"))
+		case 0xe3, 0xef:
+			if mark, size := utf8.DecodeRuneInString(text[i:]); mark == '。' || mark == '！' || mark == '？' {
+				cut(i + size)
 			}
 		}
 	}
@@ -129,6 +129,9 @@ func ends(text string, start, mark, end int) bool {
 	isInitial := len(word) == 1 && word[0] >= 'A' && word[0] <= 'Z'
 	switch {
 	case leading[lower] && word != "ms" && word != "MS":
+		return false
+	case len(word) == 1 && len(next) == 2 && next[1] == '.' && !isInitial && unicode.IsLetter(rune(word[0])):
+		// An abbreviation with a space, as the German "z. B.".
 		return false
 	case lower == "etc", word == "ms", word == "min", word == "sec", word == "max":
 		return unicode.IsUpper(first) || first == '`'
