@@ -58,7 +58,9 @@ func replayed(projection, key, view []byte, opts Options) (_ Result, err error) 
 }
 
 func check(projection, key, view []byte, opts Options) (schemas.Header, error) {
-	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits, Base: opts.Base, Key: key})
+	replayed, header, err := replay.Decode(projection, replay.Options{
+		Limits: opts.Limits, Base: opts.Base, Key: key, Dictionaries: []*schemas.Dictionary{opts.Dictionary},
+	})
 	var fault string
 	switch {
 	case err != nil:

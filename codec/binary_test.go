@@ -89,7 +89,7 @@ func TestKnownStreams(t *testing.T) {
 		}},
 		"new end": {view: prose + "\n", base: prose, want: streams{"edits": "\x00\x67\x00\x01\x00", "inserts": "\n"}},
 	} {
-		opts := codec.Options{Encoding: schemas.Binary}
+		opts := codec.Options{Encoding: schemas.Binary, MaxVersion: 1}
 		if c.base != "" {
 			opts.Base = []byte(c.base)
 		}
@@ -103,22 +103,27 @@ func TestKnownFrame(t *testing.T) {
 	view, binding := []byte("null true"), schemas.Binding{Profile: "p", Root: "r", Revision: "v"}
 	want := "8950544801" + "0041" + "a7" + "0109" + "025820" + schemas.Sum(binding, view).String() + "036170" + "046172" + "056176" + "0602" +
 		"076e" + hex.EncodeToString([]byte("between:s,end:")) + "09" + "01000005" + "0000000002"
-	if got := hex.EncodeToString(roundTrip(t, view, codec.Options{Encoding: schemas.Binary, Binding: binding})); got != want {
+	if got := hex.EncodeToString(roundTrip(t, view, codec.Options{Encoding: schemas.Binary, Binding: binding, MaxVersion: 1})); got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
 	}
 }
+
+// fieldOverhead is the most that version 2 takes to say that a base's hash follows, and to count it.
+const fieldOverhead = 7
 
 // roundTripFrame is roundTrip with all that must hold of a base.
 func roundTripFrame(t failer, view []byte, opts codec.Options) []byte {
 	t.Helper()
 	base := opts.Base
 	opts.Encoding, opts.Base = schemas.Binary, nil
+	// A small view is packed, so columns need a turn of their own.
+	roundTrip(t, view, codec.Options{Encoding: schemas.Binary, MaxVersion: 1})
 	plain := roundTrip(t, view, opts)
 	if opts.Base = base; base == nil {
 		return plain
 	}
 	frame, err := codec.Encode(view, opts)
-	if err != nil || len(frame) > len(plain)+sha256.Size {
+	if err != nil || len(frame) > len(plain)+sha256.Size+fieldOverhead {
 		t.Fatalf("the delta has %d bytes and the plain frame %d: %v", len(frame), len(plain), err)
 	}
 	if got, header, err := replay.Decode(frame, replay.Options{Base: base}); err != nil || !bytes.Equal(got, view) || header.Binding != opts.Binding {

@@ -33,6 +33,11 @@ type Options struct {
 	// MaxVersion is the newest version of the encoding that the reader knows, or 0 for
 	// no bound. Within it, the lowest version that can say what is needed is written.
 	MaxVersion int
+	// Dictionary, if not nil, serves a binary frame of a small view, which then replays only with it.
+	// A frame that is smaller without it does not name it.
+	Dictionary *schemas.Dictionary
+	// Quick makes a large binary frame a few percent larger, in about half the time and on one core.
+	Quick bool
 }
 
 // workspace is the memory that one call works in.
@@ -67,7 +72,10 @@ func Encode(view []byte, opts Options) ([]byte, error) {
 		return nil, err
 	}
 	if opts.Encoding == schemas.Binary {
-		return w.binary.Encode(src, opts.Binding, opts.Base)
+		return w.binary.Encode(src, binary.Options{
+			Binding: opts.Binding, Base: opts.Base, Dictionary: opts.Dictionary,
+			IsVersion1: opts.MaxVersion == schemas.FirstVersion, IsQuick: opts.Quick,
+		})
 	}
 	return w.text.Encode(src, opts.forText()), nil
 }

@@ -30,7 +30,7 @@ func roundTrip(t failer, view []byte, opts codec.Options) []byte {
 	if err != nil {
 		t.Fatalf("encoding %.2000q: %v", view, err)
 	}
-	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits})
+	replayed, header, err := replay.Decode(projection, replay.Options{Limits: opts.Limits, Dictionaries: []*schemas.Dictionary{opts.Dictionary}})
 	if err != nil || !bytes.Equal(replayed, view) || header.Binding != opts.Binding {
 		t.Fatalf("view %.2000q\nreplays as %.2000q, %+v, %v\nfrom %.4000s", view, replayed, header.Binding, err, projection)
 	}
@@ -43,7 +43,7 @@ func TestGeneratedViewsReplayExactly(t *testing.T) {
 			g := newGenerator(t)
 			field := rapid.OneOf(rapid.Just(""), rapid.SampledFrom(awkwardStrings), rapid.String())
 			opts := codec.Options{
-				Encoding: encoding, NoLegend: g.IntN(2) == 0,
+				Encoding: encoding, NoLegend: g.IntN(2) == 0, MaxVersion: g.IntN(3), Quick: g.IntN(2) == 0,
 				Binding: schemas.Binding{Profile: field.Draw(t, "profile"), Root: field.Draw(t, "root"), Revision: field.Draw(t, "revision")},
 			}
 			for range 10 {

@@ -54,7 +54,7 @@ func storedStreams(v vector) (streams [insertsKind + 1][]byte) {
 func replaySealed(t *testing.T, header frameHeader, streams ...[]byte) (view []byte, expands bool, err error) {
 	header.Size = fuzzLimits.ViewBytes
 	frame := header.frame(streams...)
-	expanded, err := frames.Expand(frame, header.Base, fuzzLimits.Effective())
+	expanded, err := frames.Expand(frame, header.Base, nil, fuzzLimits.Effective())
 	if err != nil {
 		checkRefusal(t, frame, nil, err)
 		return nil, false, err

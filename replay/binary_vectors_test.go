@@ -12,13 +12,21 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-func binaryVectors(t testing.TB) []vector { return readVectors(t, "binary.json") }
+func binaryVectors(t testing.TB) []vector {
+	return append(readVectors(t, "binary.json"), readVectors(t, "binary2.json")...)
+}
 
 // The cases run in parallel, which also tries the decoder's shared memory.
 func TestBinaryVectors(t *testing.T) {
 	for _, v := range binaryVectors(t) {
 		t.Run(v.Name, func(t *testing.T) {
 			t.Parallel()
+			if _, err := v.dictionaries(); err != nil {
+				if schemas.CodeOf(err) != v.Code {
+					t.Errorf("error = %v, want code %q", err, v.Code)
+				}
+				return
+			}
 			frame, opts := v.projection(), v.options()
 			view, header, err := replay.Decode(frame, opts)
 			if schemas.CodeOf(err) != v.Code {
@@ -28,9 +36,14 @@ func TestBinaryVectors(t *testing.T) {
 			if v.Code != "" {
 				checkRefusal(t, frame, view, err)
 			} else {
-				want = schemas.Header{Encoding: schemas.Binary, Version: 1, Digest: v.Digest, Size: len(v.view()), Binding: v.Binding}
+				want = schemas.Header{Encoding: schemas.Binary, Version: int(frame[len(frameMagic)]), Digest: v.Digest, Size: len(v.view()), Binding: v.Binding}
 				if hash := schemas.Digest(sha256.Sum256(opts.Base)); bytes.Contains(frame, hash[:]) {
 					want.Base = &hash
+				}
+				for _, dictionary := range opts.Dictionaries {
+					if name := dictionary.Name(); bytes.Contains(frame, name[:4]) {
+						want.Dictionary = dictionary.ID()
+					}
 				}
 			}
 			if !bytes.Equal(view, v.view()) || !reflect.DeepEqual(header, want) {
@@ -49,10 +62,17 @@ func TestBinaryVectors(t *testing.T) {
 
 func TestBinaryVectorsCoverTheCodesOfTheSpecification(t *testing.T) {
 	declared := matches(t, "../schemas/codes.go", `Code = "(.*)"`)
-	covered := matches(t, "../schemas/vectors/binary.json", `"code": "([^"]*)"`)
-	for _, word := range matches(t, "../docs/binary-format.md", "`([a-z-]+)`") {
-		if slices.Contains(declared, word) && !slices.Contains(covered, word) {
-			t.Errorf("no vector is refused with %s", word)
+	for page, files := range map[string][]string{
+		"binary-format": {"binary", "binary2"}, "small-frames": {"binary2"}, "streams": {"stream"},
+	} {
+		var covered []string
+		for _, file := range files {
+			covered = append(covered, matches(t, "../schemas/vectors/"+file+".json", `"code": "([^"]*)"`)...)
+		}
+		for _, word := range matches(t, "../docs/"+page+".md", "`([a-z-]+)`") {
+			if slices.Contains(declared, word) && !slices.Contains(covered, word) {
+				t.Errorf("no vector for %s is refused with %s", page, word)
+			}
 		}
 	}
 }
@@ -62,9 +82,10 @@ func TestEveryChangeToAFrameIsRefusedOrHarmless(t *testing.T) {
 	exhaustive := map[string]bool{
 		"header/every field": true, "op/every kind kept": true, "segments/all three streams": true,
 		"zstd/two streams": true, "delta/one change": true, "delta/into its own result": true,
+		"envelope/every field": true, "trained/one order": true, "built in/one order": true, "columns/base64": true,
 	}
 	for _, v := range binaryVectors(t) {
-		frame, opts := v.projection(), replay.Options{Base: v.options().Base}
+		frame, opts := v.projection(), replay.Options{Base: v.options().Base, Dictionaries: v.options().Dictionaries}
 		if v.Code != "" || len(frame) > 400 {
 			continue
 		}

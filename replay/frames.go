@@ -50,19 +50,15 @@ type readError struct {
 func (e *readError) Error() string   { return e.refusal.Error() }
 func (e *readError) Unwrap() []error { return []error{&e.refusal, e.cause} }
 
-func expandFrame(frame, base []byte, limits schemas.Limits) (replayed, error) {
-	result, err := binary.Expand(frame, base, limits)
+func expandFrame(frame []byte, opts Options, limits schemas.Limits) (replayed, error) {
+	result, err := binary.Expand(frame, opts.Base, opts.Dictionaries, limits)
 	if err != nil {
 		return replayed{}, err
 	}
 	// Columns can only spell JSON, but a delta can spell anything.
 	if result.IsDelta && len(result.View) == result.Header.Size {
-		plain, err := text.ToUTF8(result.View)
-		if err != nil {
-			return replayed{}, schemas.Errorf(schemas.CodeNotUnicode, "the delta's view is not valid UTF-16")
-		}
-		if refusal := spx.CheckJSON(plain, limits.Depth); refusal != nil {
-			return replayed{}, refusal
+		if err := checkView(result.View, limits); err != nil {
+			return replayed{}, err
 		}
 	}
 	parts := func() (parts []Part) {
@@ -73,5 +69,16 @@ func expandFrame(frame, base []byte, limits schemas.Limits) (replayed, error) {
 		}
 		return parts
 	}
-	return replayed{view: result.View, header: result.Header, shown: result.Header.Digest[:], parts: parts}, nil
+	return replayed{view: result.View, header: result.Header, shown: result.Header.Digest[:result.Shown], parts: parts}, nil
+}
+
+func checkView(view []byte, limits schemas.Limits) error {
+	plain, err := text.ToUTF8(view)
+	if err != nil {
+		return schemas.Errorf(schemas.CodeNotUnicode, "the view is not valid UTF-16")
+	}
+	if refusal := spx.CheckJSON(plain, limits.Depth); refusal != nil {
+		return refusal
+	}
+	return nil
 }

@@ -28,6 +28,8 @@ type Options struct {
 	Base []byte
 	// Key is the key file of a detached text. Other projections ignore it.
 	Key []byte
+	// Dictionaries are those that a small frame may name. Other projections ignore them.
+	Dictionaries []*schemas.Dictionary
 }
 
 // Part is one section of a projection.
@@ -42,7 +44,7 @@ func Recognize(data []byte) (schemas.Encoding, bool) {
 	if text.Recognize(data) {
 		return schemas.Text, true
 	}
-	if binary.Recognize(data) {
+	if binary.Recognize(data) || IsStream(data) {
 		return schemas.Binary, true
 	}
 	encoding := spx.Recognize(data)
@@ -140,7 +142,10 @@ func expand(projection []byte, opts Options) (replayed, error) {
 	case schemas.Text:
 		return expandText(projection, opts.Key, limits)
 	case schemas.Binary:
-		return expandFrame(projection, opts.Base, limits)
+		if IsStream(projection) {
+			return expandStream(projection, limits)
+		}
+		return expandFrame(projection, opts, limits)
 	case schemas.SpxText, schemas.SpxBinary, schemas.SpxModelText:
 		return expandSemaprax(projection, limits)
 	default:

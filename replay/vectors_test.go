@@ -21,7 +21,9 @@ type vector struct {
 	Base             *string
 	BaseBase64       []byte `json:"base_base64"`
 	Key              *string
-	KeyBase64        []byte `json:"key_base64"`
+	KeyBase64        []byte   `json:"key_base64"`
+	Dictionaries     [][]byte `json:"dictionaries_base64"`
+	Before           string
 	Texts, Results   []string
 	Detached         int
 	Digest           schemas.Digest
@@ -42,6 +44,17 @@ func (v vector) projection() []byte { return append([]byte(v.Projection), v.Proj
 
 func (v vector) view() []byte { return append([]byte(v.View), v.ViewBase64...) }
 
+func (v vector) dictionaries() (loaded []*schemas.Dictionary, err error) {
+	for _, file := range v.Dictionaries {
+		dictionary, err := schemas.ParseDictionary(file)
+		if err != nil {
+			return nil, err
+		}
+		loaded = append(loaded, dictionary)
+	}
+	return loaded, nil
+}
+
 func (v vector) options() replay.Options {
 	base := v.BaseBase64
 	if v.Base != nil {
@@ -51,8 +64,9 @@ func (v vector) options() replay.Options {
 	if v.Key != nil {
 		key = []byte(*v.Key)
 	}
+	dictionaries, _ := v.dictionaries()
 	return replay.Options{
-		Limits: schemas.Limits(v.Limits), Base: base, Key: key,
+		Limits: schemas.Limits(v.Limits), Base: base, Key: key, Dictionaries: dictionaries,
 		Profile: v.Expect.Profile, Root: v.Expect.Root, Revision: v.Expect.Revision, Digest: v.Expect.Digest,
 	}
 }

@@ -179,3 +179,12 @@ const (
 	CodeBadPattern       Code = "bad-pattern"
 	CodeNotMessages      Code = "not-messages"
 )
+
+// Codes for dictionaries and streams.
+const (
+	CodeBadDictionary     Code = "bad-dictionary"
+	CodeMissingDictionary Code = "missing-dictionary"
+	CodeWrongDictionary   Code = "wrong-dictionary"
+	CodeWrongPiece        Code = "wrong-piece"
+	CodeMissingEnd        Code = "missing-end"
+)

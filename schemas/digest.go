@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"hash"
 )
 
 const digestDomain = "pith.projection.v1\x00"
@@ -15,17 +16,23 @@ type Digest [sha256.Size]byte
 
 // Sum returns the digest of view under binding.
 func Sum(binding Binding, view []byte) Digest {
+	hash := NewHash(binding)
+	hash.Write(view)
+	var digest Digest
+	hash.Sum(digest[:0])
+	return digest
+}
+
+// NewHash returns a hash that gives the digest, under binding, of what is written to it.
+func NewHash(binding Binding) hash.Hash {
 	head := append(make([]byte, 0, 256), digestDomain...)
 	for _, field := range [...]string{binding.Profile, binding.Root, binding.Revision} {
 		head = binary.BigEndian.AppendUint64(head, uint64(len(field)))
 		head = append(head, field...)
 	}
-	hash := sha256.New()
-	hash.Write(head)
-	hash.Write(view)
-	var digest Digest
-	hash.Sum(digest[:0])
-	return digest
+	h := sha256.New()
+	h.Write(head)
+	return h
 }
 
 // String returns the digest as 64 lower-case hex digits.

@@ -41,6 +41,8 @@ type Header struct {
 	Binding
 	// Base is the plain SHA-256 of the view that a delta needs, and otherwise nil.
 	Base *Digest `json:"base,omitempty"`
+	// Dictionary is the ID of the one that a small frame needs, or empty.
+	Dictionary string `json:"dictionary,omitempty"`
 	// Detached counts the opaque IDs that a text leaves to its key. A text with any is not lossless on its own.
 	Detached int `json:"detached,omitempty"`
 }

@@ -11,8 +11,8 @@ const (
 
 // The newest versions of frames.
 const (
-	newestBinaryWritten = 1
-	newestBinaryRead    = 1
+	newestBinaryWritten = 2
+	newestBinaryRead    = 2
 )
 
 // NewestWritten returns the newest version of [Text] or [Binary] that this release can write, and 0

@@ -14,10 +14,14 @@ import (
 const readBaseUsage = "read a delta against the view or projection in `FILE`"
 
 // baseFlag names the file that holds the base of a delta.
-type baseFlag struct{ optional }
+type baseFlag struct {
+	optional
+	// dictionaries serve to read the base, and whatever else the command reads or writes.
+	dictionaries *dictionaryFlag
+}
 
 func addBaseFlag(command *cobra.Command, usage string) *baseFlag {
-	base := new(baseFlag)
+	base := &baseFlag{dictionaries: addDictionaryFlag(command)}
 	command.Flags().Var(base, "base", usage)
 	return base
 }
@@ -33,7 +37,7 @@ func (b *baseFlag) read(term *console, inputPath string, limits schemas.Limits) 
 	case path == input.Stdin && inputPath == input.Stdin:
 		return nil, misuse("the input and --base cannot both be stdin")
 	}
-	view, err := term.read(readView, path, limits, "reading")
+	view, err := term.read(b.readView, path, limits, "reading")
 	if err != nil {
 		return nil, fmt.Errorf("--base %w", err)
 	}
@@ -41,13 +45,13 @@ func (b *baseFlag) read(term *console, inputPath string, limits schemas.Limits) 
 }
 
 // readView returns the view that a file is, or is a projection of.
-func readView(path string, limits schemas.Limits) ([]byte, error) {
+func (b *baseFlag) readView(path string, limits schemas.Limits) ([]byte, error) {
 	data, err := input.Either(path, limits)
 	if err != nil {
 		return nil, err
 	}
 	if _, ok := replay.Recognize(data); ok {
-		view, _, err := replay.Decode(data, replay.Options{Limits: limits})
+		view, _, err := replay.Decode(data, replay.Options{Limits: limits, Dictionaries: b.dictionaries.loaded})
 		return view, err
 	}
 	// A delta against a gzip file, say, would need a base that the other end does not have.

@@ -53,26 +53,23 @@ func about(path string, err error) error {
 func (c *console) read(reader func(string, schemas.Limits) ([]byte, error), path string, limits schemas.Limits, step string) ([]byte, error) {
 	c.announce(path)
 	data, err := reader(path, limits)
+	c.hasRead(path, data, step)
+	return data, about(path, err)
+}
+
+func (c *console) hasRead(path string, data []byte, step string) {
 	if len(data) > 4<<20 {
 		// The heap is then a few large buffers without pointers, so collecting often costs little.
 		debug.SetGCPercent(15)
 	}
 	c.progress.Step(step + " " + inputName(path))
-	return data, about(path, err)
 }
 
-// open is for an input that is read as a stream.
-func (c *console) open(path string) (io.ReadCloser, error) {
+// open is for an input that may be read as a stream.
+func (c *console) open(path string) (*input.Source, error) {
 	c.announce(path)
-	input.Note(path)
-	if path == input.Stdin {
-		return io.NopCloser(os.Stdin), nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, about(path, input.IOError(err))
-	}
-	return file, nil
+	source, err := input.Open(path)
+	return source, about(path, err)
 }
 
 // announce shows that path is about to be read. Waiting for standard input is

@@ -2,9 +2,12 @@ package main
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/cmd/pith/internal/output"
+	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
@@ -16,14 +19,15 @@ func decodeCommand(term *console) *cobra.Command {
 		Short: "Replay a projection to the exact bytes of its JSON",
 		Long: `Replay a projection to the exact bytes of its JSON. Nothing is written unless
 the digest and every expectation hold. A file of several binary frames gives
-their views in turn. Input is stdin when FILE is - or absent.`,
+their views in turn, and a stream is written piece by piece, each once it has
+been checked. Input is stdin when FILE is - or absent.`,
 		Example: "  pith decode data.pith -o data.json",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	expected, out := addExpectationFlags(command), addOutputFlag(command)
 	command.RunE = work(func(args []string) error {
 		var views []byte
-		path, isBound := inputPath(args), false
+		path, isBound, isStream := inputPath(args), false, false
 		err := expected.replay(term, path, func(view []byte, header schemas.Header) error {
 			isBound = isBound || header.Binding != schemas.Binding{}
 			// All views are held until the last is checked, so the limit is on their sum.
@@ -37,8 +41,13 @@ their views in turn. Input is stdin when FILE is - or absent.`,
 				views = append(views, view...)
 			}
 			return nil
+		}, func(reader *replay.StreamReader) error {
+			isStream = true
+			return term.stream(*out, func(to io.Writer) error {
+				return copyStream(term, path, to, reader, !output.IsTerminal(string(*out)))
+			})
 		})
-		if err != nil {
+		if err != nil || isStream {
 			return err
 		}
 		if !isBound {

@@ -46,6 +46,7 @@ If the input is a projection, its view is encoded and its binding is kept.
 		Example: `  pith encode data.json --stats
   go list -json std | pith encode --minify -o std.pith
   pith encode data.json --detach data.key -o data.pith
+  pith encode big.jsonl -e binary --stream -o big.pith
   pith encode new.json -e binary --base old.json -o change.pith`,
 		Args: cobra.MaximumNArgs(1),
 	}
@@ -61,6 +62,7 @@ If the input is a projection, its view is encoded and its binding is kept.
 	baseFile := addBaseFlag(command, "write a binary delta, or read one, against the view or projection in `FILE`")
 	addMaxVersionFlag(command, &opts.MaxVersion)
 	detach, keyFile := addDetachFlag(command), addKeyFlag(command)
+	isStream := flags.Bool("stream", false, "with -e binary, take JSON Lines or another sequence of any length, in bounded memory")
 	stats := flags.Bool("stats", false, "show bytes and tokens before and after, on stderr")
 	tokenizer, limits, out := addTokenizerFlag(command), addAllLimitFlags(command), addOutputFlag(command)
 
@@ -69,6 +71,12 @@ If the input is a projection, its view is encoded and its binding is kept.
 		opts.Limits = *limits
 		if err := checkDestination(opts.Encoding, *out); err != nil {
 			return err
+		}
+		if *isStream {
+			if err := checkStreamFlags(flags, opts); err != nil {
+				return err
+			}
+			return encodeStream(term, path, *out, opts, *stats)
 		}
 		if err := detach.check(opts.Encoding, *out); err != nil {
 			return err
@@ -86,12 +94,12 @@ If the input is a projection, its view is encoded and its binding is kept.
 			return err
 		}
 		from := expectedBinding(flags, opts.Binding)
-		from.Limits, from.Base, from.Key = *limits, base, key
+		from.Limits, from.Base, from.Key, from.Dictionaries = *limits, base, key, baseFile.dictionaries.loaded
 		if _, isProjection := replay.Recognize(data); !isProjection && key != nil {
 			return about(path, errKeyForJSON)
 		}
 		if opts.Encoding == schemas.Binary {
-			opts.Base = base
+			opts.Base, opts.Dictionary = base, baseFile.dictionaries.first()
 		}
 		converted, err := pith.Convert(data, pith.ConvertOptions{From: from, To: opts, Detach: flags.Changed("detach")})
 		if err != nil {
@@ -100,6 +108,9 @@ If the input is a projection, its view is encoded and its binding is kept.
 		wasDelta := converted.From != nil && converted.From.Base != nil
 		if base != nil && opts.Base == nil && !wasDelta {
 			return about(path, misuse("--base needs -e binary, or a delta as the input"))
+		}
+		if converted.From == nil && from.Dictionaries != nil && (opts.Dictionary == nil || opts.MaxVersion == schemas.FirstVersion) {
+			return about(path, misuse("--dictionary needs -e binary of version 2, or a frame as the input"))
 		}
 		result, warning := converted.Result, ""
 		if converted.From != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/report"
-	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
@@ -59,8 +58,8 @@ func (e *expectations) bindingWarning(header schemas.Header) string {
 	return report.BindingWarning(header.Encoding, given)
 }
 
-// replay reads the projection at path, or its frames in turn, and passes on each view.
-func (e *expectations) replay(term *console, path string, each func([]byte, schemas.Header) error) error {
+// replay reads the projection at path, or its frames in turn, and passes on each view. A stream is passed on unread.
+func (e *expectations) replay(term *console, path string, each func([]byte, schemas.Header) error, stream func(*replay.StreamReader) error) error {
 	// To replay.Options this means no expectation, so an unset shell variable
 	// would turn the check off.
 	if e.digest.value != nil && *e.digest.value == "" {
@@ -74,23 +73,37 @@ func (e *expectations) replay(term *console, path string, each func([]byte, sche
 	if err != nil {
 		return err
 	}
-	projection, err := term.read(input.Projection, path, *e.limits, "replaying")
+	source, err := term.open(path)
 	if err != nil {
 		return err
 	}
+	defer source.Close()
 	key, err := e.key.read(term, path, *e.limits)
 	if err != nil {
 		return err
 	}
 	opts := replay.Options{
-		Key:      key,
-		Limits:   *e.limits,
-		Base:     base,
-		Profile:  e.profile.value,
-		Root:     e.root.value,
-		Revision: e.revision.value,
-		Digest:   e.digest.String(),
+		Key:          key,
+		Dictionaries: e.base.dictionaries.loaded,
+		Limits:       *e.limits,
+		Base:         base,
+		Profile:      e.profile.value,
+		Root:         e.root.value,
+		Revision:     e.revision.value,
+		Digest:       e.digest.String(),
 	}
+	if replay.IsStream(source.Start) {
+		reader, err := replay.NewStreamReader(source, opts)
+		if err != nil {
+			return about(path, err)
+		}
+		return stream(reader)
+	}
+	projection, err := source.Projection(*e.limits)
+	if err != nil {
+		return about(path, err)
+	}
+	term.hasRead(path, projection, "replaying")
 	if encoding, _ := replay.Recognize(projection); encoding == schemas.Binary {
 		return about(path, replayFrames(projection, opts, each))
 	}

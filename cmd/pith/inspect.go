@@ -36,7 +36,7 @@ Input is stdin when FILE is - or absent.`,
 		if err != nil {
 			return err
 		}
-		found, err := report.Inspect(projection, replay.Options{Limits: *limits, Base: base, Key: key}, *tokenizer)
+		found, err := report.Inspect(projection, replay.Options{Limits: *limits, Base: base, Key: key, Dictionaries: baseFile.dictionaries.loaded}, *tokenizer)
 		if err != nil {
 			return about(path, err)
 		}

@@ -50,6 +50,12 @@ func run() int {
 	if flag := limitFlagFor[schemas.CodeOf(err)]; command.Flags().Lookup(flag) != nil {
 		fmt.Fprintf(os.Stderr, "The flag --%s sets this limit.\n", flag)
 	}
+	if schemas.CodeOf(err) == schemas.CodeViewTooLarge && command.Flags().Lookup("stream") != nil {
+		fmt.Fprintln(os.Stderr, "For JSON Lines or another sequence of any size, use -e binary --stream.")
+	}
+	if schemas.CodeOf(err) == schemas.CodeMissingDictionary && command.Flags().Lookup("dictionary") != nil {
+		fmt.Fprintln(os.Stderr, "The flag --dictionary takes the file that the frame was written with.")
+	}
 	if schemas.CodeOf(err) == schemas.CodeMissingBase {
 		fmt.Fprintln(os.Stderr, "The flag --base takes the view that a delta was made against, or a projection of it that is not a delta.")
 	}
@@ -154,4 +160,17 @@ func version() string {
 		release = info.Main.Version
 	}
 	return fmt.Sprintf("%s, format %d", release, max(schemas.Text.NewestWritten(), schemas.Binary.NewestWritten()))
+}
+
+// before adds a step that runs once the flags are parsed, after those that other flags have added.
+func before(command *cobra.Command, step func(*cobra.Command, []string) error) {
+	earlier := command.PreRunE
+	command.PreRunE = func(command *cobra.Command, args []string) error {
+		if earlier != nil {
+			if err := earlier(command, args); err != nil {
+				return err
+			}
+		}
+		return step(command, args)
+	}
 }

@@ -29,7 +29,7 @@ func addModelFlags(command *cobra.Command) *modelpass.Options {
 	flags.StringVar(&opts.LockPath, "model-lock", "", "keep the model's answers in `FILE`; alone, use them offline")
 	flags.DurationVar(&opts.Timeout, "model-timeout", modelpass.DefaultTimeout,
 		"wait this `DURATION` for the answer about a sentence")
-	command.PreRunE = func(*cobra.Command, []string) error {
+	before(command, func(*cobra.Command, []string) error {
 		opts.Key = strings.TrimSpace(os.Getenv(modelpass.KeyVariable))
 		if err := checkModelFlags(opts); err != nil || opts.LockPath == "" {
 			return err
@@ -47,7 +47,7 @@ func addModelFlags(command *cobra.Command) *modelpass.Options {
 			return refusal{err}
 		}
 		return nil
-	}
+	})
 	return opts
 }
 

@@ -36,7 +36,7 @@ with -e, a projection. Nothing is written unless the view has that digest.`,
 		if err := checkDestination(opts.Encoding, *out); err != nil {
 			return err
 		}
-		server, err := remote.open(term, args[0])
+		server, err := remote.open(term, args[0], baseFile.dictionaries)
 		if err != nil {
 			return err
 		}

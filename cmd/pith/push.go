@@ -37,7 +37,7 @@ that binding must be.`,
 	command.RunE = work(func(args []string) error {
 		path := inputPath(args[1:])
 		opts.Limits = *remote.limits
-		server, err := remote.open(term, args[0])
+		server, err := remote.open(term, args[0], baseFile.dictionaries)
 		if err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ that binding must be.`,
 			return misuse("--base needs a delta as the input")
 		}
 		expected := expectedBinding(flags, opts.Binding)
-		expected.Limits, expected.Base, expected.Key = opts.Limits, base, key
+		expected.Limits, expected.Base, expected.Key, expected.Dictionaries = opts.Limits, base, key, baseFile.dictionaries.loaded
 		view, header, err := pith.Open(data, expected)
 		if err != nil {
 			return about(path, err)

@@ -30,7 +30,7 @@ func addRemoteFlags(command *cobra.Command) remoteFlags {
 }
 
 // open returns a client of the server. It sends nothing.
-func (f remoteFlags) open(term *console, server string) (*client.Client, error) {
+func (f remoteFlags) open(term *console, server string, dictionaries *dictionaryFlag) (*client.Client, error) {
 	if *f.timeout < 0 {
 		return nil, misuse("--timeout cannot be negative")
 	}
@@ -41,7 +41,7 @@ func (f remoteFlags) open(term *console, server string) (*client.Client, error) 
 	if u, err := url.Parse(server); err == nil && token == "" && isLoopback(u.Hostname()) {
 		token = findOwnToken(cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
 	}
-	remote, err := client.New(server, client.Options{Token: token, Limits: *f.limits})
+	remote, err := client.New(server, client.Options{Token: token, Limits: *f.limits, Dictionaries: dictionaries.loaded})
 	if err == nil && token != "" && isExposed(server) {
 		term.tell("pith: warning: the token travels without TLS; use an https:// URL\n")
 	}

@@ -22,6 +22,7 @@ import (
 func init() { register(serveCommand) }
 
 type serveFlags struct {
+	dictionaries             *dictionaryFlag
 	address, tlsCert, tlsKey string
 	token                    *tokenFlag
 	cache                    string
@@ -50,6 +51,7 @@ no token it makes one, in a file that only you can read and that 'pith push' and
 	}
 	f, flags := &serveFlags{token: addTokenFlag(command), logLevel: "info", logFormat: "text"}, command.Flags()
 	flags.StringVar(&f.address, "listen", "127.0.0.1:7484", "listen on `HOST:PORT`; port 0 picks a free one")
+	f.dictionaries = addDictionaryFlag(command)
 	flags.StringVar(&f.tlsCert, "tls-cert", "", "serve TLS with the certificate chain in this PEM `FILE`")
 	flags.StringVar(&f.tlsKey, "tls-key", "", "the certificate's private key, in this PEM `FILE`")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
@@ -123,7 +125,7 @@ func (f *serveFlags) serve(command *cobra.Command) error {
 func (f *serveFlags) options() (opts server.Options, err error) {
 	opts = server.Options{
 		Sources: map[string][]string{}, Load: f.sources.options(), Limits: *f.sources.limits,
-		Workers: f.workers, Timeout: f.timeout, Logger: f.logger(),
+		Workers: f.workers, Timeout: f.timeout, Logger: f.logger(), Dictionaries: f.dictionaries.loaded,
 	}
 	// Sources are the operator's own files: the low limit is for what clients cause.
 	opts.Load.Limits.ViewBytes = max(opts.Limits.ViewBytes, schemas.Limits{}.Effective().ViewBytes)

@@ -90,40 +90,74 @@ func (b bounds) exceeded() error {
 // startBytes is enough to recognise any projection.
 const startBytes = 64
 
-func readFile(path string, choose func(start []byte) bounds) ([]byte, error) {
-	file := os.Stdin
+// Source is an input of which only the start has been read.
+type Source struct {
+	io.Reader
+	// Start is enough to recognise any projection. The reader gives it too.
+	Start []byte
+	file  *os.File
+	// size is 0 if it is unknown.
+	size int64
+}
+
+// Open opens a file, or standard input.
+func Open(path string) (s *Source, err error) {
+	s = &Source{file: os.Stdin}
 	if path != Stdin {
-		var err error
-		if file, err = os.Open(path); err != nil {
+		if s.file, err = os.Open(path); err != nil {
 			return nil, IOError(err)
 		}
-		defer file.Close()
 	}
-	info, err := file.Stat()
-	if err != nil {
+	if err := s.begin(path); err != nil {
+		s.Close()
 		return nil, IOError(err)
+	}
+	return s, nil
+}
+
+func (s *Source) begin(path string) error {
+	info, err := s.file.Stat()
+	if err != nil {
+		return err
 	}
 	if info.IsDir() {
-		return nil, IOError(errors.New("this is a folder, not a file"))
+		return errors.New("this is a folder, not a file")
 	}
 	NoteFile(path, info)
-	var size int64
 	if info.Mode().IsRegular() {
 		// Standard input may have been read in part already.
-		if at, err := file.Seek(0, io.SeekCurrent); err == nil {
-			size = max(0, info.Size()-at)
+		if at, err := s.file.Seek(0, io.SeekCurrent); err == nil {
+			s.size = max(0, info.Size()-at)
 		}
 	}
-	start, err := io.ReadAll(io.LimitReader(file, startBytes))
-	if err != nil {
-		return nil, IOError(err)
-	}
-	var source io.Reader = bytes.NewReader(start)
+	s.Start, err = io.ReadAll(io.LimitReader(s.file, startBytes))
+	s.Reader = bytes.NewReader(s.Start)
 	// Once it has ended, a terminal would wait for more if it were read again.
-	if len(start) == startBytes {
-		source = io.MultiReader(source, file)
+	if len(s.Start) == startBytes {
+		s.Reader = io.MultiReader(s.Reader, s.file)
 	}
-	return read(source, size, choose(start))
+	return err
+}
+
+// Close leaves standard input open.
+func (s *Source) Close() {
+	if s.file != os.Stdin {
+		_ = s.file.Close()
+	}
+}
+
+// Projection reads the rest as the function [Projection] does.
+func (s *Source) Projection(limits schemas.Limits) ([]byte, error) {
+	return read(s, s.size, projectionBounds(limits))
+}
+
+func readFile(path string, choose func(start []byte) bounds) ([]byte, error) {
+	s, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	return read(s, s.size, choose(s.Start))
 }
 
 // read allocates once when size is right. A size of 0 means unknown.

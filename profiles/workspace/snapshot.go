@@ -43,10 +43,11 @@ type Request struct {
 type Form struct {
 	// Encoding is [schemas.Text] if empty. [profiles.JSON] gives the view as it is.
 	Encoding schemas.Encoding
-	// NoLegend, MaxVersion, Base and Limits are those of [codec.Options].
+	// NoLegend, MaxVersion, Base, Dictionary and Limits are those of [codec.Options].
 	NoLegend   bool
 	MaxVersion int
 	Base       []byte
+	Dictionary *schemas.Dictionary
 	Limits     schemas.Limits
 	// Detach leaves opaque IDs to a key, as [pith.Detach] does.
 	Detach bool
@@ -86,6 +87,7 @@ func (f Form) Write(view profiles.View) (pith.Result, error) {
 		Limits:     f.Limits,
 		NoLegend:   f.NoLegend,
 		Base:       f.Base,
+		Dictionary: f.Dictionary,
 		MaxVersion: f.MaxVersion,
 	}
 	if f.Detach {

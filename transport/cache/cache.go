@@ -186,9 +186,10 @@ func (c *Cache) Delete(ctx context.Context, digits string) error {
 
 // GetOptions bounds a read. The zero value serves for all but a delta.
 type GetOptions struct {
-	// Limits and Base serve to replay a projection.
-	Limits schemas.Limits
-	Base   []byte
+	// Limits, Dictionaries and Base serve to replay a projection.
+	Dictionaries []*schemas.Dictionary
+	Limits       schemas.Limits
+	Base         []byte
 	// Alloc, if not nil, provides the memory that the entry is read into, or refuses with a [*schemas.Error].
 	Alloc func(size int) ([]byte, error)
 }

@@ -104,7 +104,7 @@ func (c *checker) check(digest schemas.Digest, name string, data []byte, opts Ge
 func (c *checker) replays(digest schemas.Digest, entry Entry, opts GetOptions) bool {
 	c.proving <- struct{}{}
 	defer func() { <-c.proving }()
-	_, header, err := replay.Decode(entry.Body, replay.Options{Limits: opts.Limits, Base: opts.Base})
+	_, header, err := replay.Decode(entry.Body, replay.Options{Limits: opts.Limits, Base: opts.Base, Dictionaries: opts.Dictionaries})
 	return err == nil && header.Digest == digest && header.Binding == entry.Binding
 }
 

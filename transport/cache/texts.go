@@ -23,6 +23,8 @@ type Form struct {
 	NoLegend   bool
 	// Base is the digest of the view that a delta needs.
 	Base *schemas.Digest
+	// Dictionary is the name of the one that a frame may need.
+	Dictionary string
 }
 
 // String returns the value for [Key.Form].
@@ -33,6 +35,9 @@ func (f Form) String() string {
 		name = "text without legend"
 	case f.Encoding == schemas.Binary && f.Base != nil:
 		name = fmt.Sprint("delta from ", f.Base)
+	}
+	if f.Dictionary != "" {
+		name += " with " + f.Dictionary
 	}
 	// Caches hold projections of the first version under names without one.
 	if version := f.Encoding.Cap(f.MaxVersion); version > schemas.FirstVersion {

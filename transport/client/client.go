@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/pith/pith/schemas"
@@ -25,14 +26,19 @@ type Options struct {
 	// HTTPClient is [http.DefaultClient] if nil.
 	HTTPClient *http.Client
 	Limits     schemas.Limits
+	// Dictionaries shrink small views if the server has one of them too. Push tries the first.
+	Dictionaries []*schemas.Dictionary
 }
 
 // Client is a connection to one server. It is safe for concurrent use.
 type Client struct {
-	server *url.URL
-	token  string
-	http   http.Client
-	limits schemas.Limits
+	server       *url.URL
+	token        string
+	http         http.Client
+	limits       schemas.Limits
+	dictionaries []*schemas.Dictionary
+	// lacksDictionary says that the server has refused a frame for want of ours.
+	lacksDictionary atomic.Bool
 }
 
 // New returns a client of the server at a URL such as https://host:port, which
@@ -51,7 +57,7 @@ func New(server string, opts Options) (*Client, error) {
 	if opts.HTTPClient == nil {
 		opts.HTTPClient = http.DefaultClient
 	}
-	c := &Client{server: u, token: opts.Token, http: *opts.HTTPClient, limits: opts.Limits.Effective()}
+	c := &Client{server: u, token: opts.Token, http: *opts.HTTPClient, limits: opts.Limits.Effective(), dictionaries: opts.Dictionaries}
 	c.http.CheckRedirect = guardRedirects(c.http.CheckRedirect)
 	return c, nil
 }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/pith/pith/codec"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/cache"
 	"github.com/pith/pith/transport/internal/media"
@@ -143,5 +145,38 @@ func TestProjectRefusesAnotherProfile(t *testing.T) {
 		if schemas.CodeOf(err) != schemas.CodeWrongProfile {
 			t.Errorf("%s: %v", form, err)
 		}
+	}
+}
+
+func TestADictionaryServesOnlyIfBothEndsHaveIt(t *testing.T) {
+	dictionary, err := codec.Train(slices.Collect(bytes.Lines(sample(1).JSON)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	both, view := []*schemas.Dictionary{dictionary}, sample(1)
+	for _, c := range []struct{ ours, theirs []*schemas.Dictionary }{{both, both}, {both, nil}, {nil, both}} {
+		var size atomic.Int64
+		client := connect(t, metered(service(t, server.Options{Dictionaries: c.theirs}), &size), Options{Dictionaries: c.ours})
+		push(t, client, view)
+		size.Store(0)
+		got, err := client.Pull(t.Context(), view.Digest(), nil)
+		if wantView(t, got, err, view); (size.Load() < 1000) != (len(c.ours) == len(c.theirs)) {
+			t.Errorf("%d bytes travelled from %d dictionaries to %d", size.Load(), len(c.theirs), len(c.ours))
+		}
+	}
+}
+
+func TestPushToAServerOfVersion1(t *testing.T) {
+	var types []string
+	next := service(t, server.Options{})
+	client := connect(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if types = append(types, r.Header.Get("Content-Type")); strings.HasSuffix(r.Header.Get("Content-Type"), "version=2") {
+			reply(http.StatusUnsupportedMediaType, "application/problem+json", `{"code":"unknown-version"}`)(w, r)
+			return
+		}
+		next.ServeHTTP(w, r)
+	}), Options{})
+	if push(t, client, View{JSON: []byte(`{"a":1}`)}); len(types) != 2 || types[1] != string(media.Binary) {
+		t.Errorf("sent %q", types)
 	}
 }

@@ -67,7 +67,9 @@ type Capabilities struct {
 	// Offers are for [transport.Negotiate].
 	Offers                        []transport.Offer
 	Profiles, Tokenizers, Sources []string
-	Limits                        schemas.Limits
+	// Dictionaries are IDs.
+	Dictionaries []string
+	Limits       schemas.Limits
 }
 
 // Capabilities asks the server. No other call depends on it.

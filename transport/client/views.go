@@ -24,13 +24,22 @@ type View struct {
 func (v View) Digest() schemas.Digest { return schemas.Sum(v.Binding, v.JSON) }
 
 // Push stores a view and returns its digest, which the server has confirmed.
-// It travels as a binary projection, or as JSON if the server cannot read ours.
+// It travels in the smallest form that the server can read, which in the end is JSON.
 func (c *Client) Push(ctx context.Context, view View) (schemas.Digest, error) {
-	frame, err := pith.Encode(view.JSON, codec.Options{Encoding: schemas.Binary, Binding: view.Binding, Limits: c.limits})
-	if err != nil {
-		return schemas.Digest{}, err
+	opts := codec.Options{Encoding: schemas.Binary, Binding: view.Binding, Limits: c.limits}
+	if len(c.dictionaries) > 0 && !c.lacksDictionary.Load() {
+		opts.Dictionary = c.dictionaries[0]
 	}
-	stored, err := c.store(ctx, media.Choice{Type: media.Binary, MaxVersion: frame.Header.Version}, frame.Projection, nil)
+	stored, err := c.storeFrame(ctx, view, opts)
+	if code := schemas.CodeOf(err); opts.Dictionary != nil && (code == schemas.CodeMissingDictionary || code == schemas.CodeWrongDictionary) {
+		c.lacksDictionary.Store(true)
+		opts.Dictionary = nil
+		stored, err = c.storeFrame(ctx, view, opts)
+	}
+	if schemas.CodeOf(err) == schemas.CodeUnknownVersion {
+		opts.MaxVersion = schemas.FirstVersion
+		stored, err = c.storeFrame(ctx, view, opts)
+	}
 	if code := schemas.CodeOf(err); code == schemas.CodeUnknownVersion || code == schemas.CodeUnknownMediaType {
 		b := view.Binding
 		stored, err = c.store(ctx, media.Choice{Type: media.JSON}, view.JSON, url.Values{"profile": {b.Profile}, "root": {b.Root}, "revision": {b.Revision}})
@@ -38,10 +47,18 @@ func (c *Client) Push(ctx context.Context, view View) (schemas.Digest, error) {
 	if err != nil {
 		return schemas.Digest{}, err
 	}
-	if stored != frame.Header.Digest {
-		return schemas.Digest{}, schemas.Errorf(schemas.CodeWrongDigest, "the server stored %s, but the view has the digest %s", stored, frame.Header.Digest)
+	if digest := view.Digest(); stored != digest {
+		return schemas.Digest{}, schemas.Errorf(schemas.CodeWrongDigest, "the server stored %s, but the view has the digest %s", stored, digest)
 	}
 	return stored, nil
+}
+
+func (c *Client) storeFrame(ctx context.Context, view View, opts codec.Options) (schemas.Digest, error) {
+	frame, err := pith.Encode(view.JSON, opts)
+	if err != nil {
+		return schemas.Digest{}, err
+	}
+	return c.store(ctx, media.Choice{Type: media.Binary, MaxVersion: frame.Header.Version}, frame.Projection, nil)
 }
 
 func (c *Client) store(ctx context.Context, as media.Choice, body []byte, query url.Values) (schemas.Digest, error) {
@@ -66,12 +83,10 @@ func (c *Client) Pull(ctx context.Context, digest schemas.Digest, base *View) (V
 	return c.fetch(ctx, request{path: "views/" + digest.String()}, replay.Options{Digest: digest.String()}, base)
 }
 
-// acceptViews leaves JSON to a server that has no version in common with us.
-var acceptViews = media.Binary.Readable() + ", " + string(media.JSON) + "; q=0.5"
-
 func (c *Client) fetch(ctx context.Context, r request, want replay.Options, base *View) (View, error) {
-	want.Limits = c.limits
-	r.header = http.Header{"Accept": {acceptViews}}
+	want.Limits, want.Dictionaries = c.limits, c.dictionaries
+	// JSON is left to a server that has no version in common with us.
+	r.header = http.Header{"Accept": {media.AcceptBinary(c.dictionaries) + ", " + string(media.JSON) + "; q=0.5"}}
 	if base != nil {
 		r.header.Set(media.HeaderBase, base.Digest().String())
 		want.Base = base.JSON

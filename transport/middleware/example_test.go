@@ -29,6 +29,6 @@ func Example() {
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
-	fmt.Println(resp.Header.Get("Content-Type"), resp.ContentLength, string(body) == stock, err)
+	fmt.Println(resp.Header.Get("Content-Type"), len(body), string(body) == stock, err)
 	// Output: application/json 26999 true <nil>
 }

@@ -13,7 +13,7 @@ func (o Options) Handler(next http.Handler) http.Handler {
 	limits := o.limits()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		wish, header := readWish(r)
-		out := &writer{next: w, wish: wish, limits: limits}
+		out := &writer{next: w, wish: wish, limits: limits, dictionaries: o.Dictionaries}
 		if wish.accept != nil {
 			out.header = w.Header().Clone()
 		}
@@ -41,7 +41,8 @@ type wish struct {
 	// accept is nil unless the response may be projected.
 	accept []string
 	// only is set if the request accepts nothing else.
-	only bool
+	only      bool
+	takesGzip bool
 	// held has the JSON's tags for the projections that the client holds.
 	held []string
 }
@@ -73,7 +74,7 @@ func readWish(r *http.Request) (w wish, header http.Header) {
 	if r.Method == http.MethodHead || r.Header["Range"] != nil || forbidsTransform(r.Header) {
 		return wish{}, header
 	}
-	w.accept = accept
+	w.accept, w.takesGzip = accept, media.TakesGzip(r.Header["Accept-Encoding"])
 
 	held, rest := unmarkTags(r.Header["If-None-Match"])
 	if w.only && r.Method == http.MethodGet && rest != nil && !slices.Contains(rest, "*") {

@@ -26,10 +26,17 @@ import (
 const (
 	jsonType = "application/json; charset=utf-8"
 	binary   = string(media.Binary)
+	newest   = "application/vnd.pith; version=2"
 	either   = binary + ", */*"
 )
 
-var document = "[\n" + strings.Repeat(`  {"id": 12345678901234567890, "name": "caf\u00e9"},`+"\n", 20) + "  1.50\n]\n"
+// document counts, which a frame does better than gzip by more than its headers take.
+var document = func() (text string) {
+	for i := range 220 {
+		text += strconv.Itoa(7919*i) + ","
+	}
+	return "[\n  " + text + `{"id": 12345678901234567890, "name": "caf\u00e9"},` + "\n  1.50\n]\n"
+}()
 
 // answer writes a body as JSON, with more headers as names and values.
 func answer(status int, body string, header ...string) http.HandlerFunc {

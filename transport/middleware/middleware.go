@@ -21,6 +21,8 @@ type Options struct {
 	// MaxBytes is the size of the largest JSON to project or to replay, which
 	// is held in memory meanwhile. It is 16 MiB if zero or negative.
 	MaxBytes int
+	// Dictionaries shrink small responses. A Handler uses the first that its client also has.
+	Dictionaries []*schemas.Dictionary
 }
 
 const defaultMaxBytes = 16 << 20
@@ -33,8 +35,8 @@ func (o Options) limits() schemas.Limits {
 }
 
 // Handler answers with a binary projection where next answers with JSON and the
-// request's Accept names application/vnd.pith. Any other response only gains
-// Vary: Accept. Middleware that compresses belongs outside it.
+// request's Accept names application/vnd.pith, unless gzip or the JSON itself is
+// smaller. Any other response only gains Vary: Accept. Middleware that compresses belongs outside it.
 func Handler(next http.Handler) http.Handler { return Options{}.Handler(next) }
 
 // Transport asks for binary projections on behalf of callers who want JSON, and
@@ -47,5 +49,8 @@ func Transport(next http.RoundTripper) http.RoundTripper { return Options{}.Tran
 var setAside = [...]string{"Content-Type", "Accept-Ranges"}
 
 const asidePrefix = "Pith-Original-"
+
+// headerOf has the JSON's type from version 2 on, where every byte counts.
+const headerOf = "Pith-Of"
 
 func forbidsTransform(h http.Header) bool { return media.Lists(h["Cache-Control"], "no-transform") }

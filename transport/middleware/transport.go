@@ -18,12 +18,15 @@ func (o Options) Transport(next http.RoundTripper) http.RoundTripper {
 	if next == nil {
 		next = http.DefaultTransport
 	}
-	return &roundTripper{next, o.limits()}
+	return &roundTripper{next, o.limits(), o.Dictionaries, media.AcceptBinary(o.Dictionaries)}
 }
 
 type roundTripper struct {
-	next   http.RoundTripper
-	limits schemas.Limits
+	next         http.RoundTripper
+	limits       schemas.Limits
+	dictionaries []*schemas.Dictionary
+	// asked is what it adds to Accept.
+	asked string
 }
 
 func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -37,7 +40,7 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	asking := *req
 	asking.Header = req.Header.Clone()
 	// Ours goes last, for servers that read only the first.
-	asking.Header.Set("Accept", strings.Join(accept, ", ")+", "+media.Binary.Readable())
+	asking.Header.Set("Accept", strings.Join(accept, ", ")+", "+t.asked)
 	resp, err := t.next.RoundTrip(&asking)
 	if err != nil {
 		return nil, err
@@ -55,13 +58,16 @@ func (t *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		return resp, nil
 	}
 	if err := t.restore(resp); err != nil {
-		if code := schemas.CodeOf(err); isRepeatable(req) && (code == schemas.CodeViewTooLarge || code == schemas.CodeUnknownVersion) {
+		if code := schemas.CodeOf(err); isRepeatable(req) && slices.Contains(beyondUs, code) {
 			return t.next.RoundTrip(req)
 		}
 		return nil, err
 	}
 	return resp, nil
 }
+
+// beyondUs are the refusals of a frame that may be sound, but that this end cannot read.
+var beyondUs = []schemas.Code{schemas.CodeViewTooLarge, schemas.CodeUnknownVersion, schemas.CodeMissingDictionary, schemas.CodeWrongDictionary}
 
 // CloseIdleConnections is what [http.Client.CloseIdleConnections] calls.
 func (t *roundTripper) CloseIdleConnections() {
@@ -108,7 +114,8 @@ func isProjected(resp *http.Response, callerAccepts []string) bool {
 	case resp.StatusCode == http.StatusNoContent || resp.StatusCode == http.StatusNotModified:
 		return false
 	}
-	return resp.Header[media.HeaderDigest] != nil || resp.Header[asidePrefix+"Content-Type"] != nil || !media.Admits(callerAccepts, media.Binary)
+	return resp.Header[media.HeaderDigest] != nil || resp.Header[asidePrefix+"Content-Type"] != nil || resp.Header[headerOf] != nil ||
+		!media.Admits(callerAccepts, media.Binary)
 }
 
 // restore turns resp into the response that the handler wrote. It closes the frame's body.
@@ -118,7 +125,7 @@ func (t *roundTripper) restore(resp *http.Response) error {
 	if _, err := media.ParseContentType(h.Get("Content-Type")); err != nil {
 		return err
 	}
-	view, _, err := media.ReadFrame(resp.Body, replay.Options{Limits: t.limits, Digest: h.Get(media.HeaderDigest)})
+	view, _, err := media.ReadFrame(resp.Body, replay.Options{Limits: t.limits, Digest: h.Get(media.HeaderDigest), Dictionaries: t.dictionaries})
 	if err != nil {
 		return err
 	}
@@ -132,6 +139,10 @@ func (t *roundTripper) restore(resp *http.Response) error {
 			h[name] = values
 			delete(h, asidePrefix+name)
 		}
+	}
+	if original, ok := h[headerOf]; ok {
+		h["Content-Type"] = original
+		delete(h, headerOf)
 	}
 	restoreTag(h)
 	h.Set("Content-Length", strconv.Itoa(len(view)))

@@ -13,7 +13,7 @@ import (
 )
 
 func frameOf(t *testing.T, view string) string {
-	frame, err := codec.Encode([]byte(view), codec.Options{Encoding: schemas.Binary})
+	frame, err := codec.Encode([]byte(view), codec.Options{Encoding: schemas.Binary, MaxVersion: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,9 +26,9 @@ func TestWhenTransportAsks(t *testing.T) {
 		header []string
 		want   string
 	}{
-		{nil, "*/*, " + binary},
-		{[]string{"Accept", "application/json"}, "application/json, " + binary},
-		{[]string{"Accept", "application/vnd.github+json"}, "application/vnd.github+json, " + binary},
+		{nil, "*/*, " + newest + ", " + binary},
+		{[]string{"Accept", "application/json"}, "application/json, " + newest + ", " + binary},
+		{[]string{"Accept", "application/vnd.github+json"}, "application/vnd.github+json, " + newest + ", " + binary},
 		{[]string{"Accept", "text/event-stream"}, "text/event-stream"},
 		{[]string{"Accept", "text/csv, */*;q=0.8"}, "text/csv, */*;q=0.8"},
 		{[]string{"Accept", either}, either},

@@ -12,8 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pith/pith"
-	"github.com/pith/pith/codec"
 	"github.com/pith/pith/schemas"
 	"github.com/pith/pith/transport/internal/media"
 )
@@ -23,9 +21,10 @@ const longestHold = 200 * time.Millisecond
 
 // writer holds a response back for as long as it may yet be projected.
 type writer struct {
-	next   http.ResponseWriter
-	wish   wish
-	limits schemas.Limits
+	next         http.ResponseWriter
+	wish         wish
+	limits       schemas.Limits
+	dictionaries []*schemas.Dictionary
 	// header is the handler's own while a timer may send the response under it, and else nil.
 	header http.Header
 
@@ -190,42 +189,21 @@ func replace(h, with http.Header) {
 	maps.Copy(h, with)
 }
 
-// headerCost is about how many bytes a projection adds to the header.
-const headerCost = 128
-
-// project sends what is held as a projection, if it can.
+// project sends what is held in a smaller form, if it has one.
 func (w *writer) project() bool {
 	w.begin(http.StatusOK)
-	held, h := w.held, w.next.Header()
-	if held == nil || hasTrailers(w.header) || held.length > len(held.body) || !w.wish.only && len(held.body) <= headerCost {
+	held := w.held
+	if held == nil || hasTrailers(w.header) || held.length > len(held.body) {
 		return false
 	}
-	as, err := media.Negotiate(w.wish.accept, media.Binary)
-	if err != nil {
-		return false
+	best, ok := w.smallest(held)
+	if ok {
+		w.held = nil
+		replace(w.next.Header(), best.header)
+		w.next.WriteHeader(held.status)
+		_, _ = w.next.Write(best.body)
 	}
-	opts := codec.Options{Encoding: schemas.Binary, Limits: w.limits, MaxVersion: as.MaxVersion}
-	result, err := pith.Encode(held.body, opts)
-	if err != nil || !w.wish.only && len(result.Projection)+headerCost >= len(held.body) {
-		return false
-	}
-	w.held = nil
-	replace(h, held.header)
-	for _, name := range setAside {
-		if values, ok := h[name]; ok {
-			h[asidePrefix+name] = values
-			delete(h, name)
-		}
-	}
-	if marked, ok := markTag(h.Get("Etag")); ok {
-		h.Set("Etag", marked)
-	}
-	h.Set("Content-Type", as.String())
-	h.Set("Content-Length", strconv.Itoa(len(result.Projection)))
-	h.Set(media.HeaderDigest, result.Header.Digest.String())
-	w.next.WriteHeader(held.status)
-	_, _ = w.next.Write(result.Projection)
-	return true
+	return ok
 }
 
 // ReadFrom keeps sendfile working for a response that is not held.

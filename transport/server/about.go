@@ -11,13 +11,14 @@ import (
 )
 
 type capabilities struct {
-	Versions   []int              `json:"versions"`
-	MediaTypes []string           `json:"media_types"`
-	Offers     []transport.Offer  `json:"offers"`
-	Profiles   []profiles.Profile `json:"profiles"`
-	Tokenizers []string           `json:"tokenizers"`
-	Sources    []string           `json:"sources"`
-	Limits     limits             `json:"limits"`
+	Versions     []int              `json:"versions"`
+	MediaTypes   []string           `json:"media_types"`
+	Offers       []transport.Offer  `json:"offers"`
+	Profiles     []profiles.Profile `json:"profiles"`
+	Tokenizers   []string           `json:"tokenizers"`
+	Sources      []string           `json:"sources"`
+	Dictionaries []string           `json:"dictionaries,omitempty"`
+	Limits       limits             `json:"limits"`
 }
 
 type limits struct {
@@ -37,6 +38,9 @@ func (x *exchange) capabilities() error {
 		Tokenizers: tokens.Names(),
 		Sources:    x.sourceNames(),
 		Limits:     limits{x.limits.ViewBytes, x.projectionBytes(), x.limits.Depth, x.limits.FieldBytes},
+	}
+	for _, dictionary := range x.dictionaries {
+		c.Dictionaries = append(c.Dictionaries, dictionary.ID())
 	}
 	newest := max(schemas.Text.NewestWritten(), schemas.Binary.NewestWritten())
 	for version := schemas.FirstVersion; version <= newest; version++ {

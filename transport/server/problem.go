@@ -43,7 +43,7 @@ func statusOf(code schemas.Code) int {
 	case schemas.CodeSlowRequest:
 		return http.StatusRequestTimeout
 	case schemas.CodeWrongProfile, schemas.CodeWrongRoot, schemas.CodeWrongRevision, schemas.CodeWrongDigest,
-		schemas.CodeMissingBase, schemas.CodeWrongBase:
+		schemas.CodeMissingBase, schemas.CodeWrongBase, schemas.CodeMissingDictionary, schemas.CodeWrongDictionary:
 		return http.StatusConflict
 	case schemas.CodeWrongTag:
 		return http.StatusPreconditionFailed

@@ -88,7 +88,7 @@ func (v *view) bytes() []byte {
 // expectations are the query's, for a projection that is to be replayed.
 func (x *exchange) expectations() (replay.Options, error) {
 	opts := replay.Options{
-		Limits: x.limits, Digest: x.query.Get("digest"),
+		Limits: x.limits, Dictionaries: x.dictionaries, Digest: x.query.Get("digest"),
 		Profile: x.optional("profile"), Root: x.optional("root"), Revision: x.optional("revision"),
 	}
 	if x.query.Has("digest") && opts.Digest == "" {

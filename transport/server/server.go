@@ -34,6 +34,8 @@ type Options struct {
 	Token string
 	// Limits bounds each view. ViewBytes is 16 MiB if zero.
 	Limits schemas.Limits
+	// Dictionaries shrink the frames of small views. A response uses the first that its client also has.
+	Dictionaries []*schemas.Dictionary
 	// Workers is how many requests are worked on at once: GOMAXPROCS if zero.
 	Workers int
 	// Timeout bounds the reading of a body, and again the writing of a response: a minute if zero.
@@ -45,13 +47,14 @@ type Options struct {
 const defaultViewBytes = 16 << 20
 
 type service struct {
-	cache     *cache.Cache
-	sources   map[string]*workspace.Workspace
-	texts     *workspace.Texts
-	tokenHash *[sha256.Size]byte
-	limits    schemas.Limits
-	timeout   time.Duration
-	log       *slog.Logger
+	cache        *cache.Cache
+	sources      map[string]*workspace.Workspace
+	texts        *workspace.Texts
+	tokenHash    *[sha256.Size]byte
+	limits       schemas.Limits
+	dictionaries []*schemas.Dictionary
+	timeout      time.Duration
+	log          *slog.Logger
 
 	workers *workers
 	memory  memory
@@ -69,12 +72,13 @@ func New(opts Options) (http.Handler, error) {
 		opts.Limits.ViewBytes = defaultViewBytes
 	}
 	s := &service{
-		cache:   opts.Cache,
-		texts:   workspace.NewTexts(opts.Cache),
-		limits:  opts.Limits.Effective(),
-		timeout: cmp.Or(max(opts.Timeout, 0), time.Minute),
-		log:     cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		mux:     http.NewServeMux(),
+		cache:        opts.Cache,
+		texts:        workspace.NewTexts(opts.Cache),
+		limits:       opts.Limits.Effective(),
+		dictionaries: opts.Dictionaries,
+		timeout:      cmp.Or(max(opts.Timeout, 0), time.Minute),
+		log:          cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		mux:          http.NewServeMux(),
 	}
 	s.memory.limit = max(64<<20, 16*int64(s.limits.ViewBytes))
 	s.memory.strides = map[*exchange]time.Time{}

@@ -17,9 +17,10 @@ import (
 
 // representation is the form in which a request wants a view.
 type representation struct {
-	as     media.Choice
-	legend bool
-	base   *view
+	as         media.Choice
+	legend     bool
+	base       *view
+	dictionary *schemas.Dictionary
 }
 
 func (x *exchange) wanted(offers ...media.Type) (r representation, err error) {
@@ -28,6 +29,9 @@ func (x *exchange) wanted(offers ...media.Type) (r representation, err error) {
 	}
 	if r.legend, err = x.flag("legend", true); err != nil {
 		return r, err
+	}
+	if r.as.Type == media.Binary {
+		r.dictionary = media.Agree(x.request.Header["Accept"], x.dictionaries)
 	}
 	if r.as.Type == media.Binary && x.request.Method != http.MethodPost { // an upload brings its base along
 		r.base, err = x.heldBase()
@@ -43,7 +47,7 @@ func (r representation) form(limits schemas.Limits) workspace.Form {
 		Limits:     limits,
 	}
 	if r.as.Type == media.Binary {
-		form.Base = r.base.bytes()
+		form.Base, form.Dictionary = r.base.bytes(), r.dictionary
 	}
 	return form
 }
@@ -53,6 +57,9 @@ func (r representation) key(digest schemas.Digest) cache.Key {
 	form := cache.Form{Encoding: r.as.Type.Encoding(), MaxVersion: r.as.MaxVersion, NoLegend: !r.legend}
 	if r.base != nil {
 		form.Base = &r.base.digest
+	}
+	if r.dictionary != nil {
+		form.Dictionary = r.dictionary.Name().String()
 	}
 	return cache.Key{Digest: digest, Form: form.String()}
 }
@@ -79,7 +86,7 @@ func (x *exchange) entryOf(result pith.Result) (cache.Entry, error) {
 }
 
 func (x *exchange) cached(key cache.Key, base *view) (cache.Entry, error) {
-	entry, err := x.cache.Get(x.request.Context(), key, cache.GetOptions{Limits: x.limits, Base: base.bytes(), Alloc: x.buffer})
+	entry, err := x.cache.Get(x.request.Context(), key, cache.GetOptions{Limits: x.limits, Dictionaries: x.dictionaries, Base: base.bytes(), Alloc: x.buffer})
 	if err == nil && key.Form == "" && len(entry.Body) > x.limits.ViewBytes {
 		return entry, x.tooLarge("the stored view", x.limits.ViewBytes)
 	}

@@ -28,10 +28,14 @@ type column struct {
 	size [segmented]int
 	// deltaLead is how many bits its integers save as differences.
 	deltaLead int
+	survey    strideSurvey
+	// stride is how far back its numbers look, or 0 if they are not strided.
+	stride int
 }
 
 type columnState struct {
 	integer   int64
+	earlier   [longestStride]int64
 	reference uint32
 	text      []byte
 	// recent is a ring whose front is at head.
@@ -74,19 +78,25 @@ func (w *walker) newColumn() *column {
 	c := w.columns[w.columnCount]
 	w.columnCount++
 	c.columnState, c.elements, c.keys = columnState{}, nil, nil
-	if w.rehearsing {
-		c.size, c.deltaLead = [segmented]int{}, 0
+	if w.rehearsing || w.columnCount > w.rehearsedColumns {
+		for s := range segmented {
+			c.out[s], c.own[s] = &w.shared[s], c.own[s][:0]
+		}
+		c.size, c.deltaLead, c.survey, c.stride = [segmented]int{}, 0, strideSurvey{}, 0
+	} else if c.survey.count > 0 {
+		c.stride = c.survey.best()
 	}
 	return c
 }
 
-// placeSegments sends the bytes of each large column to a buffer of its own.
-func (w *walker) placeSegments() {
+// placeSegments sends the bytes of each large column to a buffer of its own. The rehearsal has seen one part in share.
+func (w *walker) placeSegments(share int) {
+	w.rehearsedColumns = w.columnCount
 	for s := range segmented {
 		w.shared[s] = w.shared[s][:0]
 		for _, c := range w.columns[:w.columnCount] {
-			if c.out[s], c.own[s] = &w.shared[s], c.own[s][:0]; c.size[s] >= ownSegmentFrom[s] {
-				c.out[s], c.own[s] = &c.own[s], slices.Grow(c.own[s], c.size[s])
+			if c.out[s], c.own[s] = &w.shared[s], c.own[s][:0]; share*c.size[s] >= ownSegmentFrom[s] {
+				c.out[s], c.own[s] = &c.own[s], slices.Grow(c.own[s], share*c.size[s])
 			}
 		}
 	}

@@ -22,6 +22,7 @@ type compressors struct {
 }
 
 var (
+	quickCompressors    = compressors{level: zstd.SpeedDefault}
 	usualCompressors    = compressors{level: zstd.SpeedBetterCompression}
 	thoroughCompressors = compressors{level: zstd.SpeedBestCompression}
 )

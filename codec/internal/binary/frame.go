@@ -12,6 +12,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"github.com/pith/pith/codec/internal/packed"
 	"github.com/pith/pith/codec/internal/source"
 	"github.com/pith/pith/schemas"
 )
@@ -35,125 +36,185 @@ const (
 )
 
 // The fields are in the order of their keys, which makes the encoding deterministic.
+// Version 1 has the first two, and version 2 the last two.
 type header struct {
-	Size     int    `cbor:"1,keyasint"`
-	Digests  []byte `cbor:"2,keyasint"`
-	Profile  string `cbor:"3,keyasint,omitempty"`
-	Root     string `cbor:"4,keyasint,omitempty"`
-	Revision string `cbor:"5,keyasint,omitempty"`
-	Values   int    `cbor:"6,keyasint,omitempty"`
-	Layout   string `cbor:"7,keyasint,omitempty"`
+	Size       int    `cbor:"1,keyasint,omitempty"`
+	Digests    []byte `cbor:"2,keyasint,omitempty"`
+	Profile    string `cbor:"3,keyasint,omitempty"`
+	Root       string `cbor:"4,keyasint,omitempty"`
+	Revision   string `cbor:"5,keyasint,omitempty"`
+	Values     int    `cbor:"6,keyasint,omitempty"`
+	Layout     string `cbor:"7,keyasint,omitempty"`
+	Base       []byte `cbor:"8,keyasint,omitempty"`
+	Exceptions string `cbor:"9,keyasint,omitempty"`
+}
+
+func (h header) encode() ([]byte, error) {
+	fields, err := cbor.Marshal(h)
+	if err != nil {
+		return nil, fmt.Errorf("encoding the header: %w", err)
+	}
+	if len(fields) > math.MaxUint16 {
+		return nil, schemas.Errorf(schemas.CodeFieldTooLong, "the binding does not fit in the 64 KiB of a binary header")
+	}
+	return fields, nil
+}
+
+// Options says what a frame is bound to, and what its reader has.
+type Options struct {
+	Binding schemas.Binding
+	// Base, if not nil, is named by the frame, which is a delta where that is smaller.
+	Base       []byte
+	Dictionary *schemas.Dictionary
+	IsVersion1 bool
+	// IsQuick gives up some bytes for speed, and stays on one core.
+	IsQuick bool
 }
 
 // Encoder writes frames, and reuses its memory from one to the next.
 type Encoder struct {
 	walker walker
-	// packed holds each stream compressed, or nothing where it is stored as it is.
-	streams, packed [kinds][]byte
+	// compressed holds each stream compressed, or nothing where it is stored as it is.
+	streams, compressed [kinds][]byte
+	packer              packed.Encoder
+	bits                []byte
 }
 
-// Encode returns the frame of a view. If base is not nil the frame names it, and
-// is a delta where that is smaller.
-func (e *Encoder) Encode(src source.Source, binding schemas.Binding, base []byte) ([]byte, error) {
+// Encode returns the smallest of the frames that it tries for a view.
+func (e *Encoder) Encode(src source.Source, opts Options) ([]byte, error) {
 	for kind := range e.streams {
-		e.streams[kind], e.packed[kind] = e.streams[kind][:0], e.packed[kind][:0]
+		e.streams[kind], e.compressed[kind] = e.streams[kind][:0], e.compressed[kind][:0]
 	}
 	// Each job writes to memory of its own, so the bytes are the same on any number of cores.
 	var jobs sync.WaitGroup
 	start := func(job func()) { job() }
-	if src.IsLarge() {
+	if src.IsLarge() && !opts.IsQuick {
 		start = jobs.Go
 	}
-	var digests [2]schemas.Digest
-	start(func() { digests[0] = schemas.Sum(binding, src.View) })
-	if base != nil {
+	head := newHeader(src, opts)
+	start(func() { *(*schemas.Digest)(head.Digests) = schemas.Sum(opts.Binding, src.View) })
+	if opts.Base != nil {
 		start(func() {
-			digests[1] = sha256.Sum256(base)
-			e.streams[editsKind], e.streams[insertsKind] = diff(base, src.View)
+			*(*schemas.Digest)(head.Digests[sha256.Size:]) = sha256.Sum256(opts.Base)
+			e.streams[editsKind], e.streams[insertsKind] = diff(opts.Base, src.View)
 		})
 	}
-	e.walker.fill(src.Tree, &e.streams)
+	var frames [][]byte
+	if mayPack(src, opts) {
+		jobs.Wait()
+		frame, isBest, err := e.packedFrame(src, head, opts.Dictionary)
+		if err != nil || isBest && opts.Base == nil {
+			return frame, err
+		}
+		frames = append(frames, frame)
+	}
+	e.walker.fill(src.Tree, &e.streams, opts)
 	e.streams[layoutKind] = append(e.streams[layoutKind], src.Layout.Exceptions...)
 	jobs.Wait()
 	var failures [kinds]error
-	start(func() { failures[textKind] = e.pack(textKind, len(src.View)) })
+	start(func() { failures[textKind] = e.compress(textKind, len(src.View), opts.IsQuick) })
 	for kind := range kinds {
 		if kind != textKind {
-			failures[kind] = e.pack(kind, len(src.View))
+			failures[kind] = e.compress(kind, len(src.View), opts.IsQuick)
 		}
 	}
 	jobs.Wait()
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, err
 	}
-
-	head := header{Size: len(src.View), Digests: digests[0][:], Profile: binding.Profile, Root: binding.Root, Revision: binding.Revision}
-	var delta []byte
-	if base != nil {
-		head.Digests = append(head.Digests, digests[1][:]...)
-		var err error
-		if delta, err = e.frame(head, editsKind, insertsKind); err != nil {
-			return nil, err
-		}
-	}
-	if head.Layout = src.Layout.Rules; src.Tree.Values > 1 {
-		head.Values = src.Tree.Values
-	}
-	columns, err := e.frame(head, opsKind, layoutKind)
-	if delta != nil && len(delta) < len(columns) {
-		return delta, nil
-	}
-	return columns, err
+	return e.smallest(frames, head)
 }
 
-// frame returns a frame of the streams of some kinds.
-func (e *Encoder) frame(head header, first, last int) ([]byte, error) {
-	fields, err := cbor.Marshal(head)
+func newHeader(src source.Source, opts Options) header {
+	head := header{
+		Size: len(src.View), Digests: make([]byte, sha256.Size, 2*sha256.Size), Layout: src.Layout.Rules,
+		Profile: opts.Binding.Profile, Root: opts.Binding.Root, Revision: opts.Binding.Revision,
+	}
+	if src.Tree.Values > 1 {
+		head.Values = src.Tree.Values
+	}
+	if opts.Base != nil {
+		head.Digests = head.Digests[:2*sha256.Size]
+	}
+	return head
+}
+
+// smallest adds the frame of the columns, and that of the delta, to some others.
+func (e *Encoder) smallest(frames [][]byte, head header) (columns []byte, err error) {
+	if pieces := e.pieces(opsKind, layoutKind); e.walker.needsVersion2 {
+		columns, err = secondEnvelope(head, nil, 0, pieces...)
+	} else {
+		columns, err = firstEnvelope(head, pieces)
+	}
+	if frames = append(frames, columns); err == nil && len(head.Digests) > sha256.Size {
+		var delta []byte
+		head.Values, head.Layout = 0, ""
+		delta, err = firstEnvelope(head, e.pieces(editsKind, insertsKind))
+		frames = append(frames, delta)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("encoding the header: %w", err)
+		return nil, err
 	}
-	if len(fields) > math.MaxUint16 {
-		return nil, &schemas.Error{Code: schemas.CodeFieldTooLong, Cause: "the binding does not fit in the 64 KiB of a binary header", Offset: schemas.NoOffset}
+	return slices.MinFunc(frames, func(a, b []byte) int { return len(a) - len(b) }), nil
+}
+
+func firstEnvelope(head header, streams [][]byte) ([]byte, error) {
+	fields, err := head.encode()
+	if err != nil {
+		return nil, err
 	}
-	pieces, length := [][]byte{binary.BigEndian.AppendUint16(append([]byte(magic), schemas.Version), uint16(len(fields))), fields, nil}, 0
+	length := 0
+	for _, piece := range streams {
+		length += len(piece)
+	}
+	start := binary.BigEndian.AppendUint16(append([]byte(magic), schemas.FirstVersion), uint16(len(fields)))
+	return slices.Concat(append([][]byte{start, fields, binary.AppendUvarint(nil, uint64(length))}, streams...)...), nil
+}
+
+// pieces returns the heads and the bytes of the streams of some kinds.
+func (e *Encoder) pieces(first, last int) (pieces [][]byte) {
 	for kind := first; kind <= last; kind++ {
-		data, packed := e.streams[kind], e.packed[kind]
+		data, small := e.streams[kind], e.compressed[kind]
 		if len(data) == 0 {
 			continue
 		}
 		sizes := binary.AppendUvarint(append(make([]byte, 0, 16), byte(kind), stored, 0), uint64(len(data)))
-		if len(packed) > 0 && len(packed)+varintLen(uint64(len(packed))) < len(data) {
-			sizes[1], data = compressed, packed
-			sizes = binary.AppendUvarint(sizes, uint64(len(packed)))
+		if len(small) > 0 && len(small)+varintLen(uint64(len(small))) < len(data) {
+			sizes[1], data = compressed, small
+			sizes = binary.AppendUvarint(sizes, uint64(len(small)))
 		}
-		pieces, length = append(pieces, sizes, data), length+len(sizes)+len(data)
+		pieces = append(pieces, sizes, data)
 	}
-	pieces[2] = binary.AppendUvarint(nil, uint64(length))
-	return slices.Concat(pieces...), nil
+	return pieces
 }
 
 const shortestCompressed = 32
 
-// pack compresses a stream, unless that is plainly of no use.
-func (e *Encoder) pack(kind, viewSize int) error {
+// compress leaves a stream alone where that is plainly of no use.
+func (e *Encoder) compress(kind, viewSize int, isQuick bool) error {
 	raw := e.streams[kind]
-	if len(raw) < shortestCompressed || kind == hexKind && !looksRegular(raw) {
+	if len(raw) < shortestCompressed || kind == hexKind && !e.walker.hasBase64 && !looksRegular(raw) {
 		return nil
 	}
 	pool := &usualCompressors
-	// Where prose dominates, columns gain little, and the search for matches decides the size.
-	// The thorough search takes 50 MB and is too slow for large views.
-	if kind == textKind && len(raw) >= max(16<<10, viewSize/10) && viewSize <= 4<<20 {
+	switch {
+	case isQuick:
+		pool = &quickCompressors
+	case kind == textKind && len(raw) >= max(leastThorough, viewSize/10) && len(raw) <= mostThorough:
 		pool = &thoroughCompressors
 	}
 	compressor, err := pool.get()
 	if err != nil {
 		return err
 	}
-	e.packed[kind] = compressor.EncodeAll(raw, e.packed[kind])
+	e.compressed[kind] = compressor.EncodeAll(raw, e.compressed[kind])
 	pool.put(compressor)
 	return nil
 }
+
+// Where prose dominates, columns gain little, and the search for matches decides the size.
+// The thorough search takes 50 MB and several times as long, so it is only for short texts.
+const leastThorough, mostThorough = 16 << 10, 256 << 10
 
 // looksRegular reports whether some byte is far more common than in hashes, as with counters and padded IDs.
 func looksRegular(raw []byte) bool {

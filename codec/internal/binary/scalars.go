@@ -16,28 +16,16 @@ const (
 
 // decimal writes a number as an integer and a scale, if that gives its spelling back.
 func (w *walker) decimal(text []byte, c *column) bool {
-	digits := text
-	if text[0] == '-' {
-		digits = text[1:]
-	}
-	if len(digits) > mostDigits {
-		return false
-	}
-	value, scale := int64(0), 0
-	for i, digit := range digits {
-		switch {
-		case lex.IsDigit(digit):
-			value = value*10 + int64(digit-'0')
-		case digit == '.':
-			scale = len(digits) - i - 1
-		default:
-			return false
+	value, scale, isDecimal := lex.Decimal(text)
+	if isDecimal && !w.isVersion1 && mayStride(value, scale) {
+		if c.stride > 0 && w.strided(value, scale, c) {
+			return true
+		}
+		if w.rehearsing {
+			c.survey.add(value, scale, plainBits(value, scale, c))
 		}
 	}
-	if text[0] == '-' {
-		value = -value
-	}
-	if scale > mostDecimals || value == 0 && text[0] == '-' {
+	if !isDecimal || scale > mostDecimals {
 		return false
 	}
 	whole, difference := zigzag(value), zigzag(value-c.integer)
@@ -57,18 +45,17 @@ func (w *walker) decimal(text []byte, c *column) bool {
 	return true
 }
 
-func isHex(c byte) bool { return lex.IsDigit(c) || c-'a' < 6 }
-
-func isUUID(content []byte) bool {
-	if len(content) != 36 {
-		return false
+// plainBits is about what a number takes if it is not strided.
+func plainBits(value int64, scale int, c *column) int {
+	size := bits.Len64(zigzag(value))
+	switch {
+	case scale > mostDecimals:
+		// As text, a digit takes a little more than its share of bits.
+		return size + size/8
+	case c.deltaLead > 0:
+		return bits.Len64(zigzag(value - c.integer))
 	}
-	for i, c := range content {
-		if isDash := i == 8 || i == 13 || i == 18 || i == 23; isDash && c != '-' || !isDash && !isHex(c) {
-			return false
-		}
-	}
-	return true
+	return size
 }
 
 func (w *walker) packHex(digits []byte) {
@@ -85,7 +72,10 @@ func (w *walker) string(content []byte, c *column, flag byte) {
 	ofColumn, ofLast := lex.CommonPrefixLen(content, c.text), lex.CommonPrefixLen(content, w.last)
 	last := w.last
 	c.text, w.last = content, content
-	if ofColumn < 12 && isUUID(content) {
+	if 2*max(ofColumn, ofLast) < len(content) && w.base64(content, c, flag) {
+		return
+	}
+	if ofColumn < 12 && lex.IsUUID(content) {
 		w.op(c, opUUID|flag)
 		for _, group := range [...][2]int{{0, 8}, {9, 13}, {14, 18}, {19, 23}, {24, 36}} {
 			w.packHex(content[group[0]:group[1]])
@@ -94,7 +84,7 @@ func (w *walker) string(content []byte, c *column, flag byte) {
 	}
 
 	end := len(content)
-	for end > 0 && isHex(content[end-1]) {
+	for end > 0 && lex.IsHex(content[end-1]) {
 		end--
 	}
 	end += (len(content) - end) % 2

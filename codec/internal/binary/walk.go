@@ -54,6 +54,8 @@ const (
 	written nodeMarks = 1 << iota
 	referred
 	isValue
+	// isShared must follow isValue, from which a second use shifts it.
+	isShared
 )
 
 // walker writes a tree's columns. It goes through the tree twice: a rehearsal
@@ -62,11 +64,14 @@ const (
 type walker struct {
 	tree       *tree.Tree
 	rehearsing bool
+	// needsVersion2 says that an op of that version was written.
+	isVersion1, needsVersion2, hasBase64 bool
 
-	columns     []*column
-	columnCount int
-	shared      [segmented][]byte
-	hex         []byte
+	columns []*column
+	// columnCount grows as a pass meets them, and rehearsedColumns is where the rehearsal left it.
+	columnCount, rehearsedColumns int
+	shared                        [segmented][]byte
+	hex                           []byte
 
 	marks []nodeMarks
 	// kept holds each kept value's number, and keyNumber each key's, plus one.
@@ -80,18 +85,40 @@ type walker struct {
 }
 
 // fill sets the streams from opsKind to hexKind.
-func (w *walker) fill(t *tree.Tree, streams *[kinds][]byte) {
+func (w *walker) fill(t *tree.Tree, streams *[kinds][]byte, opts Options) {
+	w.isVersion1, w.needsVersion2, w.hasBase64 = opts.IsVersion1, false, false
 	w.tree, w.marks, w.kept = t, tree.Zeroed(w.marks, t.Len()), tree.Zeroed(w.kept, t.Len())
 	w.findMaps()
-	w.pass(true)
-	w.placeSegments()
+	values := []tree.ID{t.Root}
+	if t.Values > 1 {
+		values = t.Elements(t.Root)
+	}
+	rehearsed := values
+	if opts.IsQuick && len(values) > quickRehearsal {
+		rehearsed = values[:max(quickRehearsal, len(values)/16)]
+		w.markShared()
+	}
+	w.pass(true, rehearsed)
+	w.placeSegments(len(values) / len(rehearsed))
 	w.hex = streams[hexKind]
-	w.pass(false)
+	w.pass(false, values)
 	streams[hexKind] = w.hex
 	w.joinSegments(streams)
 }
 
-func (w *walker) pass(rehearsing bool) {
+// A quick encoder rehearses only the start of a sequence, but at least so many values.
+const quickRehearsal = 256
+
+// markShared stands in for a whole rehearsal: a value that several others hold may be referred to.
+func (w *walker) markShared() {
+	for id, marks := range w.marks {
+		if marks&isShared != 0 && w.tree.Size(tree.ID(id)) >= shortestKeptString {
+			w.marks[id] |= referred
+		}
+	}
+}
+
+func (w *walker) pass(rehearsing bool, values []tree.ID) {
 	t := w.tree
 	w.rehearsing, w.columnCount, w.keptCount, w.listCount, w.last = rehearsing, 0, 0, 0, nil
 	w.keyNumber, w.listNumber, w.keyColumns = tree.Zeroed(w.keyNumber, t.Len()), tree.Zeroed(w.listNumber, t.Lists()), w.keyColumns[:0]
@@ -100,11 +127,7 @@ func (w *walker) pass(rehearsing bool) {
 	}
 	top := w.newColumn()
 	w.newColumn()
-	if t.Values == 1 {
-		w.value(t.Root, top)
-		return
-	}
-	for _, id := range t.Elements(t.Root) {
+	for _, id := range values {
 		w.value(id, top)
 	}
 }
@@ -118,7 +141,7 @@ func (w *walker) findMaps() {
 			continue
 		}
 		for _, child := range t.Children(id) {
-			w.marks[child] |= isValue
+			w.marks[child] |= isValue | w.marks[child]&isValue<<1
 		}
 		if t.Kind(id) == tree.Object {
 			listUses[t.List(id)]++
@@ -200,7 +223,7 @@ func (w *walker) value(id tree.ID, c *column) {
 			}
 			return
 		}
-		if len(text) >= shortestKept {
+		if len(text) >= shortestKept && (w.rehearsing || marks&referred != 0) {
 			w.refer(id, c)
 			return
 		}

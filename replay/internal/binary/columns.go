@@ -29,6 +29,7 @@ type column struct {
 
 type columnState struct {
 	integer, reference        int64
+	earlier                   [4]int64
 	string                    span
 	head, filled, listsFilled uint8
 }
@@ -51,6 +52,7 @@ type decoder struct {
 	zstd        *zstd.Decoder
 	streams     [kinds]cursor
 	streamBytes int
+	isVersion1  bool
 	unpacked    []byte // backs the streams of columns or of a delta
 	canonical   []byte // backs out when a layout follows
 

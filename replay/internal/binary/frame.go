@@ -38,8 +38,9 @@ type Part struct {
 type Result struct {
 	// View is no longer than Header.Size.
 	View []byte
-	// Header holds the digest that the frame claims.
+	// Header holds the digest that the frame claims, as far as its first Shown bytes.
 	Header schemas.Header
+	Shown  int
 	// Parts are the header and the streams, by kind. Those that the frame lacks are empty.
 	Parts   [kinds]Part
 	IsDelta bool
@@ -65,6 +66,9 @@ type envelope struct {
 	header
 	// The streams lie between these offsets.
 	start, end int
+	// shown is how many bytes of the digest it has.
+	shown    int
+	isPacked bool
 }
 
 // Extent returns the length of the frame that data starts with. If data ends
@@ -89,8 +93,11 @@ func readEnvelope(data []byte, limits schemas.Limits) (e envelope, needed int) {
 	if start := data[:min(len(data), len(magic))]; !bytes.HasPrefix([]byte(magic), start) {
 		refuse(schemas.CodeNotProjection, 0, "the bytes %x do not start a binary frame", start)
 	}
-	if len(data) > len(magic) && data[len(magic)] != schemas.Version {
-		refuse(schemas.CodeUnknownVersion, len(magic), "the frame has version %d, and this release reads version %d", data[len(magic)], schemas.Version)
+	if len(data) > len(magic) && data[len(magic)] == version2 {
+		return readSecondEnvelope(data, limits)
+	}
+	if len(data) > len(magic) && data[len(magic)] != schemas.FirstVersion {
+		refuse(schemas.CodeUnknownVersion, len(magic), "the frame has version %d, and this release reads none after %d", data[len(magic)], version2)
 	}
 	if len(data) < preamble {
 		return e, preamble
@@ -103,17 +110,22 @@ func readEnvelope(data []byte, limits schemas.Limits) (e envelope, needed int) {
 	if size == 0 {
 		return e, len(data) + 1
 	}
-	e.header = readHeader(data[preamble:headerEnd], limits)
+	e.Encoding, e.Version, e.shown = schemas.Binary, schemas.FirstVersion, len(e.Digest)
+	e.readFields(items{data[preamble:headerEnd], headerEnd}, limits)
 	if size < 0 || size > 1 && data[headerEnd+size-1] == 0 {
 		refuse(schemas.CodeSyntax, headerEnd, "the length of the streams is not a shortest varint")
 	}
-	// Stored bytes may pass the decompressed ones by the streams' own headers.
-	if length > uint64(min(mostStreamBytes(e.Size)+int64(e.Size)/64+1024, 1<<31-1<<20)) {
+	if length > uint64(mostBodyBytes(e.Size)) {
 		refuse(schemas.CodeExpansion, headerEnd, "%d bytes of streams are too many for a view of %d", length, e.Size)
 	}
 	e.start = headerEnd + size
 	e.end = e.start + int(length)
 	return e, 0
+}
+
+// mostBodyBytes lets stored bytes pass the decompressed ones by the streams' own headers.
+func mostBodyBytes(viewSize int) int64 {
+	return min(mostStreamBytes(viewSize)+int64(viewSize)/64+1024, 1<<31-1<<20)
 }
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
@@ -122,7 +134,7 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 const largestPooledView = 8 << 20
 
 // Expand reads exactly one frame. Base is the base view, or nil.
-func Expand(frame, base []byte, limits schemas.Limits) (result Result, err error) {
+func Expand(frame, base []byte, dictionaries []*schemas.Dictionary, limits schemas.Limits) (result Result, err error) {
 	defer catch(&err)
 	e, needed := readEnvelope(frame, limits)
 	switch {
@@ -133,7 +145,9 @@ func Expand(frame, base []byte, limits schemas.Limits) (result Result, err error
 	case e.end < len(frame):
 		refuse(schemas.CodeTrailingBytes, e.end, "%d bytes follow the frame", len(frame)-e.end)
 	}
-	checkBase(e.Base, base)
+	if checkBase(e.Base, base); e.isPacked {
+		return expandPacked(frame, &e, dictionaries, limits), nil
+	}
 	// Block copies run past the ends of texts. They must neither read the caller's
 	// other bytes nor hand out what earlier calls left behind.
 	frame, base = slices.Clip(frame), slices.Clip(base)
@@ -142,11 +156,12 @@ func Expand(frame, base []byte, limits schemas.Limits) (result Result, err error
 	if e.Size <= largestPooledView {
 		defer d.release()
 	}
+	d.isVersion1 = e.Version == schemas.FirstVersion
 	parts := d.readStreams(frame, &e)
 	if len(d.streams[editsKind].data) > 0 {
-		return Result{slices.Clip(d.patch(base, e.Size)), e.Header, parts, true}, nil
+		return Result{slices.Clip(d.patch(base, e.Size)), e.Header, e.shown, parts, true}, nil
 	}
-	return Result{slices.Clip(d.view(&e, limits)), e.Header, parts, false}, nil
+	return Result{slices.Clip(d.view(&e, limits)), e.Header, e.shown, parts, false}, nil
 }
 
 func (d *decoder) release() {

@@ -15,6 +15,8 @@ type header struct {
 	schemas.Header
 	values int
 	layout string
+	// exceptions are those of a packed frame.
+	exceptions string
 }
 
 // CBOR's major types, as the top bits of an item's first byte.
@@ -84,9 +86,7 @@ func (r *items) count() int {
 	return count
 }
 
-func readHeader(data []byte, limits schemas.Limits) header {
-	h := header{Header: schemas.Header{Encoding: schemas.Binary, Version: schemas.Version}}
-	r := items{data, preamble + len(data)}
+func (h *header) readFields(r items, limits schemas.Limits) {
 	var previous []byte
 	required := 0
 	for range r.count() {
@@ -109,10 +109,9 @@ func readHeader(data []byte, limits schemas.Limits) header {
 			required++
 		}
 	}
-	if len(r.rest) > 0 || required < 2 {
-		refuse(schemas.CodeBadHeader, r.offset(), "the header must be one map that holds the size and the digest")
+	if len(r.rest) > 0 || required < 2 && h.Version == schemas.FirstVersion {
+		refuse(schemas.CodeBadHeader, r.offset(), "the header must be one map, which in version 1 holds the size and the digest")
 	}
-	return h
 }
 
 func (r *items) skip() {
@@ -124,6 +123,13 @@ func (r *items) skip() {
 }
 
 func (h *header) readField(r *items, key uint64, at int, limits schemas.Limits) {
+	firstKey, lastKey := uint64(1), uint64(7)
+	if h.Version == version2 {
+		firstKey, lastKey = 3, 9
+	}
+	if key < firstKey || key > lastKey {
+		refuse(schemas.CodeUnknownField, at, "the header has key %d, which this release does not know and may not skip", key)
+	}
 	switch key {
 	case 1:
 		size := next[uint64](r, majorUnsigned)
@@ -139,22 +145,26 @@ func (h *header) readField(r *items, key uint64, at int, limits schemas.Limits) 
 			refuse(schemas.CodeBadHeader, at, "the digest field has %d bytes, not 32 or 64", len(digests))
 		}
 		copy(h.Digest[:], digests)
-	case 3, 4, 5, 7:
+	case 3, 4, 5, 7, 9:
 		text := next[string](r, majorText)
 		if text == "" {
 			refuse(schemas.CodeBadHeader, at, "an empty field must be left out of the header")
 		}
-		if key != 7 && len(text) > limits.FieldBytes {
+		if key < 7 && len(text) > limits.FieldBytes {
 			refuse(schemas.CodeFieldTooLong, at, "a binding field has %d bytes and the limit is %d", len(text), limits.FieldBytes)
 		}
-		*[...]*string{3: &h.Profile, 4: &h.Root, 5: &h.Revision, 7: &h.layout}[key] = text
+		*[...]*string{3: &h.Profile, 4: &h.Root, 5: &h.Revision, 7: &h.layout, 9: &h.exceptions}[key] = text
 	case 6:
 		values := next[uint64](r, majorUnsigned)
 		if values < 2 || values > uint64(h.Size) {
 			refuse(schemas.CodeBadHeader, at, "a view of %d bytes is no sequence of %d values", h.Size, values)
 		}
 		h.values = int(values)
-	default:
-		refuse(schemas.CodeUnknownField, at, "the header has key %d, which this release does not know and may not skip", key)
+	case 8:
+		base := next[[]byte](r, majorBytes)
+		if len(base) != len(h.Digest) {
+			refuse(schemas.CodeBadHeader, at, "the base's hash has %d bytes, not 32", len(base))
+		}
+		h.Base = (*schemas.Digest)(base)
 	}
 }

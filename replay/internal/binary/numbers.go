@@ -1,7 +1,6 @@
 package binary
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 
@@ -47,7 +46,33 @@ func eightDigits(n uint64) uint64 {
 	return high | (twos-10*high)<<8
 }
 
+// writeFraction spells sixteen digits at once, and copies those before and after the point in blocks.
+func (d *decoder) writeFraction(magnitude uint64, scale int, isNegative bool) {
+	var digits [32]byte
+	high, low := eightDigits(magnitude/1e8), eightDigits(magnitude%1e8)
+	binary.LittleEndian.PutUint64(digits[:], high|ones*'0')
+	binary.LittleEndian.PutUint64(digits[8:], low|ones*'0')
+	zeros := bits.TrailingZeros64(high) / 8
+	if high == 0 {
+		zeros += bits.TrailingZeros64(low) / 8
+	}
+	at, point := len(d.out), 16-scale
+	out, first := d.out[:at+2*shortText], min(zeros, point-1)
+	if out[at] = '-'; isNegative {
+		at++
+	}
+	*(*[16]byte)(out[at:]) = *(*[16]byte)(digits[first:])
+	at += point - first
+	out[at] = '.'
+	*(*[16]byte)(out[at+1:]) = *(*[16]byte)(digits[point:])
+	d.out = out[:at+1+scale]
+}
+
 func (d *decoder) writeDecimal(value int64, scale int) {
+	if magnitude := uint64(max(value, -value)); magnitude < 1e16 && scale > 0 && scale < 16 && cap(d.out)-len(d.out) >= 2*shortText {
+		d.writeFraction(magnitude, scale, value < 0)
+		return
+	}
 	const end = 24
 	var digits [end + grow.Block]byte
 	at, rest := end, uint64(max(value, -value))
@@ -74,28 +99,15 @@ func (d *decoder) writeDecimal(value int64, scale int) {
 	d.write(digits[at:end])
 }
 
-func isNumber(text []byte) bool {
-	digits := func() bool {
-		rest := bytes.TrimLeft(text, "0123456789")
-		found := len(rest) < len(text)
-		text = rest
-		return found
+// strided reads a difference from one of the column's last four such numbers, and spells the sum without trailing zeros.
+func (d *decoder) strided(c *column, op byte) {
+	value, scale := c.earlier[op/16%4]+unzigzag(c.numbers.varint()), int(op%16)
+	if value > largestInteger || value < -largestInteger {
+		c.numbers.fail(schemas.CodeSyntax, "a decimal has more than 18 digits")
 	}
-	skip := func(set string) bool {
-		if len(text) == 0 || !bytes.ContainsAny(text[:1], set) {
-			return false
-		}
-		text = text[1:]
-		return true
+	c.earlier = [4]int64{value, c.earlier[0], c.earlier[1], c.earlier[2]}
+	for ; scale > 0 && value%10 == 0; scale-- {
+		value /= 10
 	}
-	skip("-")
-	if !skip("0") && !digits() || skip(".") && !digits() {
-		return false
-	}
-	if skip("eE") {
-		if skip("+-"); !digits() {
-			return false
-		}
-	}
-	return len(text) == 0
+	d.writeDecimal(value, scale)
 }

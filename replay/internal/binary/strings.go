@@ -1,30 +1,23 @@
 package binary
 
 import (
-	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"math/bits"
-	"strconv"
-	"unicode/utf8"
 
+	"github.com/pith/pith/replay/internal/canonical"
 	"github.com/pith/pith/schemas"
 )
 
 // The lowest and the highest bit of each byte of a word.
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
-// special is 0 if all eight bytes are ASCII that stands for itself in a string.
-// Otherwise its lowest bit lies in the first byte that is not.
-func special(word uint64) uint64 {
-	return (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & highs
-}
-
 // content returns the next run. If it is plain, it has no special byte.
 func (c *cursor) content() (run []byte, isPlain bool) {
 	data, start := c.data, c.at
 	// A segment's capacity is the rest of its stream, so words may reach into that.
 	for at, padded := start, data[:cap(data)]; at+8 <= len(padded); at += 8 {
-		if found := special(binary.LittleEndian.Uint64(padded[at:])); found != 0 {
+		if found := canonical.Special(binary.LittleEndian.Uint64(padded[at:])); found != 0 {
 			if at += bits.TrailingZeros64(found) / 8; at >= len(data) || data[at] != 0 {
 				break
 			}
@@ -120,65 +113,31 @@ func (d *decoder) writeUUID() {
 	text[8], text[13], text[18], text[23] = '-', '-', '-', '-'
 }
 
-// checkContent refuses what the canonical form cannot hold between quotes, so
-// that no frame replays to anything but JSON.
 func checkContent(content []byte, from *cursor) {
-	for at := 0; at < len(content); {
-		if at+8 <= len(content) {
-			found := special(binary.LittleEndian.Uint64(content[at:]))
-			if found == 0 {
-				at += 8
-				continue
-			}
-			at += bits.TrailingZeros64(found) / 8
-		}
-		size := 1
-		switch c := content[at]; {
-		case c == '\\':
-			size = escapeLen(content[at:])
-		case c < ' ' || c == '"':
-			size = 0
-		case c >= utf8.RuneSelf:
-			if _, size = utf8.DecodeRune(content[at:]); size == 1 {
-				size = 0
-			}
-		}
-		if at += size; size == 0 {
-			from.fail(schemas.CodeSyntax, "the string %.40q is not in canonical form", content)
-		}
+	if !canonical.IsContent(content) {
+		from.fail(schemas.CodeSyntax, "the string %.40q is not in canonical form", content)
 	}
 }
 
-// escapeLen returns the length of the canonical escape that text starts with, or 0.
-func escapeLen(text []byte) int {
-	if len(text) < 2 {
-		return 0
-	}
-	switch text[1] {
-	case '"', '\\', 'b', 'f', 'n', 'r', 't':
-		return 2
-	}
-	switch unit := escapedUnit(text); {
-	case unit == '\b', unit == '\f', unit == '\n', unit == '\r', unit == '\t':
-		return 0
-	case unit >= 0 && unit < ' ', isLowSurrogate(unit), isHighSurrogate(unit) && !isLowSurrogate(escapedUnit(text[6:])):
-		return 6
-	}
-	return 0
+func (d *decoder) checkedRun(text *cursor) {
+	run := text.run()
+	checkContent(run, text)
+	d.write(run)
 }
 
-func isHighSurrogate(unit int) bool { return unit >= 0xd800 && unit < 0xdc00 }
-
-func isLowSurrogate(unit int) bool { return unit >= 0xdc00 && unit < 0xe000 }
-
-// escapedUnit returns the value of the lower-case \u escape that text starts with, or -1.
-func escapedUnit(text []byte) int {
-	if len(text) < 6 || text[0] != '\\' || text[1] != 'u' || bytes.ContainsAny(text[2:6], "ABCDEF") {
-		return -1
+// base64 reads a run of text, some groups of Base64 as their bytes, and another run.
+func (d *decoder) base64(c *column) {
+	d.writeByte('"')
+	start := len(d.out)
+	d.checkedRun(c.text)
+	groups := c.ops.count()
+	if groups > uint64(d.maxBytes) {
+		d.overflow()
 	}
-	unit, err := strconv.ParseUint(string(text[2:6]), 16, 16)
-	if err != nil {
-		return -1
-	}
-	return int(unit)
+	data := d.streams[hexKind].take(3 * groups)
+	base64.StdEncoding.Encode(d.extend(len(data)/3*4), data)
+	d.checkedRun(c.text)
+	c.string = span{uint32(start), uint32(len(d.out))}
+	d.last = c.string
+	d.writeByte('"')
 }

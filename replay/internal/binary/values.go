@@ -3,6 +3,7 @@ package binary
 import (
 	"bytes"
 
+	"github.com/pith/pith/replay/internal/canonical"
 	"github.com/pith/pith/replay/internal/grow"
 	"github.com/pith/pith/replay/internal/nesting"
 	"github.com/pith/pith/schemas"
@@ -18,9 +19,11 @@ const (
 	opMap        = 27
 	opRecord     = 28
 	opNewRecord  = 29
+	opBase64     = 30
 	opString     = 32
 	opOwnRecord  = 40
 	opRecent     = 128
+	opStrided    = 192
 
 	afterColumn = 1
 	afterLast   = 2
@@ -41,7 +44,11 @@ func (d *decoder) value(c *column, room int) {
 	switch {
 	case op >= opRecent:
 		if op-opRecent >= c.filled {
-			c.noRecent(op - opRecent)
+			if op < opStrided || d.isVersion1 {
+				c.noRecent(op - opRecent)
+			}
+			d.strided(c, op)
+			return
 		}
 		earlier := c.recall(op - opRecent)
 		// Most are short strings, which need neither a call nor a look at their depth.
@@ -136,9 +143,11 @@ func (d *decoder) spell(c *column, op byte, room int) {
 			c.listsFilled++
 		}
 		d.record(list, room)
+	case op == opBase64 && !d.isVersion1:
+		d.base64(c)
 	case op == opNumberText:
 		text := c.text.run()
-		if !isNumber(text) {
+		if !canonical.IsNumber(text) {
 			c.text.fail(schemas.CodeSyntax, "%.40q is not a JSON number", text)
 		}
 		d.write(text)

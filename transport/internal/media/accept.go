@@ -173,7 +173,8 @@ func (r mediaRange) precisionFor(choice Choice) int {
 		return unmatched
 	}
 	for key, value := range r.params {
-		known := key == "version" && value == strconv.Itoa(choice.MaxVersion) || key == "charset" && isUTF8(value)
+		known := key == "version" && value == strconv.Itoa(choice.MaxVersion) || key == "charset" && isUTF8(value) ||
+			key == dictionaryParameter && choice.MaxVersion > schemas.FirstVersion && r.quality > 0
 		if !known {
 			return unmatched
 		}

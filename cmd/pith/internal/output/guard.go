@@ -28,7 +28,7 @@ func Check(paths ...string) (failed string, err error) {
 	return "", nil
 }
 
-// check refuses to write where that would lose something: an input, or a key that some text needs.
+// check refuses to write where that would lose something: an input, or a key or dictionary that some projection needs.
 func (to destination) check() error {
 	if to.old == nil || !to.old.Mode().IsRegular() || to.old.Size() == 0 {
 		return nil
@@ -52,6 +52,8 @@ func (to destination) check() error {
 	case holdsKey:
 		return wouldOverwrite("it is the key of a detached text, which cannot be replayed without it; " +
 			"choose another name, or remove it first")
+	case to.holdsOtherDictionary():
+		return wouldOverwrite("it is a dictionary, without which its frames cannot be replayed; choose another name, or give --force")
 	case to.IsKey:
 		return wouldOverwrite("it exists and is not a key; choose another name, or give --force")
 	}
@@ -60,6 +62,11 @@ func (to destination) check() error {
 
 func wouldOverwrite(cause string) error {
 	return schemas.Errorf(schemas.CodeWouldOverwrite, "%s", cause)
+}
+
+func (to destination) holdsOtherDictionary() bool {
+	return string(to.oldText(int64(len(schemas.DictionaryMagic)))) == schemas.DictionaryMagic &&
+		!bytes.Equal(to.oldText(schemas.MaxDictionaryBytes), to.Data)
 }
 
 // holdsSameKey disregards line ends, which a checkout may have changed.

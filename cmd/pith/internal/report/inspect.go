@@ -85,6 +85,9 @@ func (i *Inspection) Table() string {
 	if i.Base != nil {
 		fields = append(fields, [2]string{"base", i.Base.String()})
 	}
+	if i.Dictionary != "" {
+		fields = append(fields, [2]string{"dictionary", i.Dictionary})
+	}
 	if i.Detached > 0 {
 		fields = append(fields, [2]string{"detached", table.Count(i.Detached) + " in the key, which is needed to replay and is not counted below"})
 	}
