@@ -29,6 +29,18 @@ type Messages struct {
 	Results []ToolResult
 }
 
+// Warnings says of each result that was taken as mere words, though it looks like more, why that was.
+func (m Messages) Warnings() (warnings []string) {
+	for i, result := range m.Results {
+		for _, reason := range []error{result.Foreign, result.Skipped} {
+			if reason != nil {
+				warnings = append(warnings, fmt.Sprintf("result %d, of the call %.80q, is taken as words: %v", i+1, result.CallID, reason))
+			}
+		}
+	}
+	return warnings
+}
+
 // ToolResult is one text of a tool's result.
 type ToolResult struct {
 	CallID, Tool string

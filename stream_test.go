@@ -75,6 +75,10 @@ func TestOnlyWhatIsNotJSONIsKept(t *testing.T) {
 			t.Errorf("%q: %d bytes were kept", c, kept)
 		}
 	}
+	array := "[\n" + logLines(100_000, `{"a":%d,"b":%d},`+"\n") + "1]\n"
+	if _, kept := streamOf(t, array, 1<<20); kept > 0 {
+		t.Errorf("of an array with an element on each line, %d bytes were kept", kept)
+	}
 	huge := `"` + strings.Repeat("a", schemas.MaxPieceBytes) + `"` + "\n"
 	if _, kept := streamOf(t, line+huge+line, 1<<20); kept != len(huge) {
 		t.Errorf("of a value of %d bytes, %d were kept", len(huge), kept)
@@ -91,7 +95,7 @@ func TestAnyBytesComeBackFromAStream(t *testing.T) {
 func TestFlushGivesAReaderAllButTheEnd(t *testing.T) {
 	var out bytes.Buffer
 	writer, _ := pith.NewStreamWriter(&out, pith.StreamOptions{})
-	_, err := io.WriteString(writer, "[1]\n")
+	_, err := io.WriteString(writer, "[1]\n{\n  \"half\": 1\n")
 	if err = errors.Join(err, writer.Flush()); err != nil {
 		t.Fatal(err)
 	}

@@ -34,7 +34,7 @@ type Options struct {
 	// no bound. Within it, the lowest version that can say what is needed is written.
 	MaxVersion int
 	// Dictionary, if not nil, serves a binary frame of a small view, which then replays only with it.
-	// A frame that is smaller without it does not name it.
+	// A view that it does not help is written without it.
 	Dictionary *schemas.Dictionary
 	// Quick makes a large binary frame a few percent larger, in about half the time and on one core.
 	Quick bool

@@ -63,6 +63,16 @@ func TestSmallFramesBeatGzipAndADictionaryBeatsThem(t *testing.T) {
 	group.Wait()
 }
 
+func TestADictionaryDoesNoHarmToOtherMessages(t *testing.T) {
+	dictionary := train(t, orders(50))
+	for _, view := range []string{`{"ok":true}`, `{"error":{"message":"The requested resource was not found on this server.","code":404}}`} {
+		without := roundTrip(t, []byte(view), codec.Options{Encoding: schemas.Binary})
+		if with := roundTrip(t, []byte(view), codec.Options{Encoding: schemas.Binary, Dictionary: dictionary}); !bytes.Equal(with, without) {
+			t.Errorf("%s takes %d bytes with the dictionary, and %d without", view, len(with), len(without))
+		}
+	}
+}
+
 func TestTrainingIgnoresOrderAndLayout(t *testing.T) {
 	messages := orders(60)
 	want := train(t, messages).Name()

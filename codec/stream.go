@@ -37,9 +37,14 @@ type StreamWriter struct {
 	// spare is the memory of a piece that has been written.
 	spare []byte
 	// underWay holds the pieces that are being encoded, in order.
-	underWay []chan encodedPiece
+	underWay []job
 	kept     atomic.Int64
 	err      error
+}
+
+type job struct {
+	size int
+	done chan encodedPiece
 }
 
 type encodedPiece struct {
@@ -95,10 +100,10 @@ func (s *StreamWriter) cut() {
 func (s *StreamWriter) start(size int) {
 	plain, rest := s.pending[:size], s.pending[size:]
 	s.wanted = min(len(rest)/usualPieceBytes*usualPieceBytes+usualPieceBytes, schemas.MaxPieceBytes)
-	s.drain(min(runtime.GOMAXPROCS(0), mostUnderWay))
+	s.drain((min(runtime.GOMAXPROCS(0), mostUnderWay)+1)*usualPieceBytes - size)
 	s.pending, s.spare = append(slices.Grow(s.spare[:0], s.wanted), rest...), nil
 	done := make(chan encodedPiece, 1)
-	s.underWay = append(s.underWay, done)
+	s.underWay = append(s.underWay, job{size, done})
 	go func() { done <- s.encode(plain) }()
 }
 
@@ -115,10 +120,14 @@ func (s *StreamWriter) encode(plain []byte) (p encodedPiece) {
 	return p
 }
 
-// drain writes pieces until at most so many are under way.
+// drain writes pieces until at most so many bytes are under way.
 func (s *StreamWriter) drain(most int) {
-	for ; len(s.underWay) > most; s.underWay = s.underWay[1:] {
-		if p := <-s.underWay[0]; p.err != nil && s.err == nil {
+	for _, j := range s.underWay {
+		most -= j.size
+	}
+	for ; most < 0 && len(s.underWay) > 0; s.underWay = s.underWay[1:] {
+		most += s.underWay[0].size
+		if p := <-s.underWay[0].done; p.err != nil && s.err == nil {
 			s.err = p.err
 		} else {
 			s.emit(p.Piece)
@@ -140,10 +149,12 @@ func (s *StreamWriter) emit(p stream.Piece) {
 	}
 }
 
-// Flush writes out all that has been taken, so that a reader can have it. Call it between values.
-func (s *StreamWriter) Flush() error {
-	if len(s.pending) > 0 && s.err == nil {
-		s.start(len(s.pending))
+// Flush writes out what has been taken, so that a reader can have it. A last line or value that is not yet whole waits for its end.
+func (s *StreamWriter) Flush() error { return s.flush(stream.Whole(s.pending)) }
+
+func (s *StreamWriter) flush(size int) error {
+	if size > 0 && s.err == nil {
+		s.start(size)
 	}
 	s.drain(0)
 	return s.err
@@ -151,7 +162,7 @@ func (s *StreamWriter) Flush() error {
 
 // Close flushes and writes the end mark. It does not close the underlying writer.
 func (s *StreamWriter) Close() error {
-	if errors.Is(s.Flush(), errClosed) {
+	if errors.Is(s.flush(len(s.pending)), errClosed) {
 		return nil
 	}
 	if s.emit(stream.Piece{}); s.err != nil {

@@ -15,7 +15,8 @@ const MostSampleBytes = packed.MostViewBytes
 // [MostSampleBytes]. The same messages give the same dictionary in any order.
 func Train(messages [][]byte) (*schemas.Dictionary, error) {
 	if len(messages) == 0 {
-		return nil, schemas.Errorf(schemas.CodeEmptyInput, "there is no message of up to 64 KiB to train on; give one JSON value for each message")
+		return nil, schemas.Errorf(schemas.CodeEmptyInput,
+			"there is no message of up to 64 KiB to train on; each value is one message, so split an array of them with jq -c '.[]'")
 	}
 	samples := make([][]byte, len(messages))
 	for i, message := range messages {

@@ -63,9 +63,6 @@ func rolesAround(x *index.Index, leads []int32, own role) map[int32]role {
 	return roles
 }
 
-// isNeeded reports whether a root cannot be understood without nodes of a role.
-func isNeeded(r role) bool { return r == isRequirement || r == isCallee || r == isUsed }
-
 // rulesBehind returns what a claim on a requirement also means: its parts, the
 // rules that refine it, and the definitions that it and they use.
 func rulesBehind(x *index.Index, requirement int32) (rules []int32) {

@@ -14,6 +14,9 @@ func nearMiss(data []byte) error {
 			return &schemas.Error{Code: schemas.CodeCompressed, Cause: "the input is compressed with " + format.name + "; decompress it first"}
 		}
 	}
+	if bytes.HasPrefix(data, []byte(schemas.DictionaryMagic)) {
+		return schemas.Errorf(schemas.CodeNotProjection, "the input is a dictionary, not a projection; its SHA-256 starts with its ID")
+	}
 	plain, err := text.ToUTF8(data)
 	if err != nil {
 		return err

@@ -29,7 +29,30 @@ type StreamReader struct {
 
 // NewStreamReader reads the head of a stream, and checks the binding that opts expects. The limit on a view's size does not apply.
 func NewStreamReader(r io.Reader, opts Options) (*StreamReader, error) {
-	s := &StreamReader{pieces: stream.NewReader(r), opts: Options{Limits: opts.Limits}}
+	return startStream(stream.NewReader(r), opts)
+}
+
+// EachStream is [NewStreamReader] for streams that follow one another, as in a log that was appended to. It checks
+// each to its end, whatever visit has read of it. Nothing shows that a whole stream is missing.
+func EachStream(r io.Reader, opts Options, visit func(*StreamReader) error) error {
+	pieces := stream.NewReader(r)
+	for pieces.AllowsMore = true; pieces != nil; pieces = pieces.Following() {
+		reader, err := startStream(pieces, opts)
+		if err == nil {
+			err = visit(reader)
+		}
+		if err == nil {
+			_, err = reader.WriteTo(io.Discard)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func startStream(pieces *stream.Reader, opts Options) (*StreamReader, error) {
+	s := &StreamReader{pieces: pieces, opts: Options{Limits: opts.Limits}}
 	s.opts.Limits.ViewBytes = schemas.MaxPieceBytes
 	var err error
 	if s.expected, err = parseDigest(opts.Digest); err != nil {
@@ -139,7 +162,7 @@ func expandStream(data []byte, limits schemas.Limits) (replayed, error) {
 		return replayed{}, err
 	}
 	if len(view) > limits.ViewBytes {
-		return replayed{}, schemas.Errorf(schemas.CodeViewTooLarge, "the stream holds more than the limit of %d bytes; read it as a stream", limits.ViewBytes)
+		return replayed{}, schemas.Errorf(schemas.CodeViewTooLarge, "the stream holds more than the limit of %d bytes for one view; decode it as a stream", limits.ViewBytes)
 	}
 	// A view is JSON, though a stream need not be.
 	if refusal := checkView(view, limits); refusal != nil {

@@ -2,12 +2,16 @@ package replay_test
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"io"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/pith/pith/codec"
 	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
@@ -67,6 +71,26 @@ func TestAStreamMeetsExpectations(t *testing.T) {
 			t.Errorf("got %v and %v, want code %q", streamErr, err, code)
 		}
 	}
+}
+
+// FuzzPiece adds the checks, which a fuzzer cannot guess.
+func FuzzPiece(f *testing.F) {
+	head := encodeFrame(f, "null", codec.Options{})
+	f.Add(encodeFrame(f, "1\n2\n", codec.Options{}), []byte("\x02\x03ab\n"))
+	f.Fuzz(func(t *testing.T, frame, runs []byte) {
+		stream, start, sum := []byte(schemas.StreamMagic+"\x01"), 0, [sha256.Size]byte{}
+		for number, piece := range [][2][]byte{{head}, {frame, zstd.EncodeTo(nil, runs)}, {}} {
+			stream = slices.Concat(stream, []byte(varint(number)+varint(len(piece[0]))+varint(len(piece[1]))), piece[0], piece[1])
+			sum = sha256.Sum256(slices.Concat(sum[:], stream[start:]))
+			stream = append(stream, sum[:schemas.PieceCheckBytes]...)
+			start = len(stream)
+		}
+		plain, _, err := readStream(stream, replay.Options{})
+		view, _, _ := replay.Decode(frame, replay.Options{})
+		if err != nil && (schemas.CodeOf(err) == "" || len(plain) > 0) || err == nil && (len(plain) < len(view) || len(plain) > len(view)+len(runs)) {
+			t.Fatalf("the view %q and the runs %q give %q, %v", view, runs, plain, err)
+		}
+	})
 }
 
 func FuzzStream(f *testing.F) {

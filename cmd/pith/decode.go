@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/output"
-	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
@@ -41,10 +40,16 @@ been checked. Input is stdin when FILE is - or absent.`,
 				views = append(views, view...)
 			}
 			return nil
-		}, func(reader *replay.StreamReader) error {
+		}, func(all streams) error {
 			isStream = true
 			return term.stream(*out, func(to io.Writer) error {
-				return copyStream(term, path, to, reader, !output.IsTerminal(string(*out)))
+				if command.Flags().Changed("max-size") {
+					to = io.MultiWriter(&bounded{limit: expected.limits.ViewBytes}, to)
+				}
+				if !output.IsTerminal(string(*out)) {
+					to = io.MultiWriter(to, &tally{term: term, step: "replaying " + inputName(path)})
+				}
+				return all.copyTo(to)
 			})
 		})
 		if err != nil || isStream {

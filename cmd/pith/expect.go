@@ -59,7 +59,7 @@ func (e *expectations) bindingWarning(header schemas.Header) string {
 }
 
 // replay reads the projection at path, or its frames in turn, and passes on each view. A stream is passed on unread.
-func (e *expectations) replay(term *console, path string, each func([]byte, schemas.Header) error, stream func(*replay.StreamReader) error) error {
+func (e *expectations) replay(term *console, path string, each func([]byte, schemas.Header) error, stream func(streams) error) error {
 	// To replay.Options this means no expectation, so an unset shell variable
 	// would turn the check off.
 	if e.digest.value != nil && *e.digest.value == "" {
@@ -93,11 +93,7 @@ func (e *expectations) replay(term *console, path string, each func([]byte, sche
 		Digest:       e.digest.String(),
 	}
 	if replay.IsStream(source.Start) {
-		reader, err := replay.NewStreamReader(source, opts)
-		if err != nil {
-			return about(path, err)
-		}
-		return stream(reader)
+		return stream(streams{term, path, source, opts})
 	}
 	projection, err := source.Projection(*e.limits)
 	if err != nil {

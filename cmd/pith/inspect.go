@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/cmd/pith/internal/report"
-	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/replay"
 )
 
@@ -28,17 +27,14 @@ Input is stdin when FILE is - or absent.`,
 		if err != nil {
 			return err
 		}
-		projection, err := term.read(input.Projection, path, *limits, "inspecting")
-		if err != nil {
-			return err
-		}
 		key, err := keyFile.read(term, path, *limits)
 		if err != nil {
 			return err
 		}
-		found, err := report.Inspect(projection, replay.Options{Limits: *limits, Base: base, Key: key, Dictionaries: baseFile.dictionaries.loaded}, *tokenizer)
+		opts := replay.Options{Limits: *limits, Base: base, Key: key, Dictionaries: baseFile.dictionaries.loaded}
+		found, err := inspect(term, path, opts, *tokenizer)
 		if err != nil {
-			return about(path, err)
+			return err
 		}
 		if !*asJSON {
 			return term.write(*out, []byte(found.Table()))
@@ -50,4 +46,22 @@ Input is stdin when FILE is - or absent.`,
 		return term.write(*out, text)
 	})
 	return command
+}
+
+func inspect(term *console, path string, opts replay.Options, tokenizer string) (found *report.Inspection, err error) {
+	source, err := term.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	if replay.IsStream(source.Start) {
+		found, err = report.InspectStream(source, opts)
+		return found, about(path, err)
+	}
+	projection, err := source.Projection(opts.Limits)
+	if err == nil {
+		term.hasRead(path, projection, "inspecting")
+		found, err = report.Inspect(projection, opts, tokenizer)
+	}
+	return found, about(path, err)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cmd/pith/internal/output"
-	"github.com/pith/pith/codec"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/schemas"
 )
@@ -65,13 +64,6 @@ func (d *detachFlag) check(encoding schemas.Encoding, out outputPath) error {
 		return misuse("the text and its key cannot go to the same place")
 	}
 	return nil
-}
-
-func (d *detachFlag) encode(view []byte, opts codec.Options) (pith.Result, error) {
-	if d.path == "" {
-		return pith.Encode(view, opts)
-	}
-	return pith.Detach(view, opts)
 }
 
 // write delivers a projection, and its key if it has one.

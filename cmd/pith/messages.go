@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith"
@@ -59,12 +57,8 @@ Input is stdin when FILE is - or absent.`,
 		if err != nil {
 			return about(path, err)
 		}
-		for i, result := range messages.Results {
-			for _, reason := range []error{result.Foreign, result.Skipped} {
-				if reason != nil {
-					term.tell(fmt.Sprintf("pith: warning: result %d, of the call %.80q, is taken as words: %v\n", i+1, result.CallID, reason))
-				}
-			}
+		for _, warning := range messages.Warnings() {
+			term.tell("pith: warning: " + warning + "\n")
 		}
 		if *stats {
 			counter, err := tokens.Load(*tokenizer)

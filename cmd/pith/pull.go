@@ -58,7 +58,7 @@ with -e, a projection. Nothing is written unless the view has that digest.`,
 		if opts.Encoding == profiles.JSON {
 			return term.write(*out, view.JSON)
 		}
-		opts.Binding, opts.Limits = view.Binding, *remote.limits
+		opts.Binding, opts.Limits, opts.Dictionary = view.Binding, *remote.limits, baseFile.dictionaries.first()
 		result, err := pith.Encode(view.JSON, opts)
 		if err != nil {
 			return err
@@ -83,7 +83,7 @@ func readHeldView(term *console, flag *baseFlag, limits schemas.Limits) (*client
 	}
 	var header schemas.Header
 	if _, ok := replay.Recognize(data); ok {
-		data, header, err = replay.Decode(data, replay.Options{Limits: limits})
+		data, header, err = replay.Decode(data, replay.Options{Limits: limits, Dictionaries: flag.dictionaries.loaded})
 	} else {
 		_, err = codec.Minify(data, limits)
 	}

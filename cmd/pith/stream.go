@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -58,7 +60,7 @@ func encodeStream(term *console, path string, out outputPath, opts pith.Options,
 		if err != nil {
 			return err
 		}
-		if _, err = io.Copy(writer, io.TeeReader(source, read)); err == nil {
+		if err = feed(writer, source, read, written); err == nil {
 			return writer.Close()
 		} else if schemas.CodeOf(err) == "" {
 			err = input.IOError(err)
@@ -69,17 +71,56 @@ func encodeStream(term *console, path string, out outputPath, opts pith.Options,
 		term.tell(fmt.Sprintf("%s bytes became %s.\n", table.Count(read.bytes), table.Count(written.bytes)))
 	}
 	if err == nil && writer.Kept() > 0 {
-		term.tell(fmt.Sprintf("pith: note: %s bytes are not JSON values of up to 8 MiB; they are kept as they are\n", table.Count(int(writer.Kept()))))
+		term.tell(fmt.Sprintf("pith: note: %s bytes are not JSON values in UTF-8 of up to 8 MiB each; they are kept as they are\n", table.Count(int(writer.Kept()))))
 	}
 	return err
 }
 
-// copyStream writes each piece once it has been checked. It shows progress unless the pieces go to the terminal.
-func copyStream(term *console, path string, to io.Writer, reader *pith.StreamReader, showsProgress bool) error {
-	if showsProgress {
-		to = io.MultiWriter(to, &tally{term: term, step: "replaying " + inputName(path)})
+// longestWait is how long input may stay unwritten, and so the most that Ctrl-C can lose of a live log.
+const longestWait = time.Second
+
+// feed copies to a writer, and flushes it whenever the source is too slow to fill a piece in time.
+func feed(writer *pith.StreamWriter, source *input.Source, read, written *tally) error {
+	// A file never keeps us waiting, and gives the same stream each time.
+	if source.IsFile() {
+		_, err := io.Copy(writer, io.TeeReader(source, read))
+		return err
 	}
-	_, err := reader.WriteTo(to)
-	term.progress.Clear()
-	return about(path, err)
+	type chunk struct {
+		data []byte
+		err  error
+	}
+	// The reader fills one buffer while the other is written. After a failure, it ends with the process.
+	chunks, buffers := make(chan chunk), [2][]byte{make([]byte, 256<<10), make([]byte, 256<<10)}
+	go func() {
+		for turn := 0; ; turn ^= 1 {
+			n, err := source.Read(buffers[turn])
+			if chunks <- (chunk{buffers[turn][:n], err}); err != nil {
+				return
+			}
+		}
+	}()
+	ticks, waited := time.Tick(longestWait/4), time.Duration(0)
+	for {
+		select {
+		case c := <-chunks:
+			before := written.bytes
+			if _, err := io.MultiWriter(read, writer).Write(c.data); err != nil || errors.Is(c.err, io.EOF) {
+				return err
+			} else if c.err != nil {
+				return c.err
+			}
+			if written.bytes > before {
+				waited = 0
+			}
+		case <-ticks:
+			if waited += longestWait / 4; waited < longestWait {
+				continue
+			}
+			if err := writer.Flush(); err != nil {
+				return err
+			}
+			waited = 0
+		}
+	}
 }

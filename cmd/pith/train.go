@@ -66,7 +66,8 @@ func trainingReport(t pith.Training, size int) string {
 		text += fmt.Sprintf("Skipped, since no dictionary serves a message over 64 KiB: %s.\n", table.Count(t.TooLarge))
 	}
 	if t.HeldBack == 0 {
-		return text + "There are too few to hold some back and measure the gain. Give each message as a value of its own, as in JSON Lines.\n"
+		return text + "There are too few different ones to hold some back and measure the gain.\n" +
+			"Each value is one message, as in JSON Lines. For an array of messages, train on the output of jq -c '.[]'.\n"
 	}
 	mean := func(total int) string { return table.Count((total + t.HeldBack/2) / t.HeldBack) }
 	return text + fmt.Sprintf("Mean bytes of the %s held back from a trial: %s as JSON, %s as a frame, %s with the dictionary.\n",

@@ -2,12 +2,10 @@ package main
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/graph/load"
-	"github.com/pith/pith/replay"
 	"github.com/pith/pith/schemas"
 )
 
@@ -46,13 +44,14 @@ To check origin, pass --digest with a value that came by a route you trust, or
 			}
 			showReading(term, *sources)
 			return origin.Verify(command.Context(), view, header.Binding, older)
-		}, func(reader *replay.StreamReader) error {
+		}, func(all streams) error {
 			if origin != nil {
 				return misuse("--source is for a view of a profile, not for a stream")
 			}
-			reader.WantDigest()
-			err := copyStream(term, inputPath(args), io.Discard, reader, true)
-			lines = fmt.Appendf(lines, "ok %s\n", reader.Header().Digest)
+			headers, err := all.check()
+			for _, header := range headers {
+				lines = fmt.Appendf(lines, "ok %s\n", header.Digest)
+			}
 			return err
 		})
 		if err != nil {

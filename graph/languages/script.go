@@ -172,7 +172,7 @@ func (p *project) configuredPaths(from *file, source string) (targets []string) 
 
 func (c *tsConfig) others() (names []string) {
 	if json.Unmarshal(c.Extends, &names) != nil {
-		names = make([]string, 1)
+		names = []string{""}
 		_ = json.Unmarshal(c.Extends, &names[0])
 	}
 	for _, reference := range c.References {

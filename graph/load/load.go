@@ -198,9 +198,9 @@ func skipGraph(skipped []graph.Skip) (*graph.Graph, error) {
 }
 
 func (l *Loader) blameAll(err error) error {
-	names := make([]string, len(l.sources))
-	for i, source := range l.sources {
-		names[i] = nameOf(source)
+	var names []string
+	for _, source := range l.sources {
+		names = append(names, nameOf(source))
 	}
 	for _, r := range l.revisions {
 		names = append(names, revisionPrefix+r.name)

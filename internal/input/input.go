@@ -139,6 +139,9 @@ func (s *Source) begin(path string) error {
 	return err
 }
 
+// IsFile reports whether all of the input is there already.
+func (s *Source) IsFile() bool { return s.size > 0 }
+
 // Close leaves standard input open.
 func (s *Source) Close() {
 	if s.file != os.Stdin {

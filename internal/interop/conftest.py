@@ -1,16 +1,14 @@
-"""These tests drive the built command with the official Python SDKs."""
+"""These tests drive the command that $PITH_COMMAND names with the official Python SDKs. bindings/test runs them."""
 
+import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
 
 @pytest.fixture(scope="session")
-def pith(tmp_path_factory):
-    command = tmp_path_factory.mktemp("bin") / "pith"
-    subprocess.run(["go", "build", "-o", command, "./cmd/pith"], cwd=Path(__file__).parents[2], check=True)
-    return str(command)
+def pith():
+    return os.environ["PITH_COMMAND"]
 
 
 @pytest.fixture

@@ -181,9 +181,9 @@ func (r *redisStore) digests(ctx context.Context, half string) (digests []string
 func (r *redisStore) remove(ctx context.Context, digest string) (found bool, err error) {
 	err = r.call(ctx, func() error {
 		keys := r.client.Scan(ctx, 0, entryPrefix+digest+"*", 10_000).Iterator()
-		for keys.Next(ctx) {
+		for key := range keys.Vals(ctx) {
 			found = true
-			if err := r.client.Del(ctx, keys.Val()).Err(); err != nil {
+			if err := r.client.Del(ctx, key).Err(); err != nil {
 				return err
 			}
 		}

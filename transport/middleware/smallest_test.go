@@ -65,11 +65,11 @@ func (f roundTripFunc) RoundTrip(r *http.Request) (*http.Response, error) { retu
 
 func TestBothEndsAgreeOnADictionaryOrDoWithout(t *testing.T) {
 	old, current, other := trained(t, 1), trained(t, 3), trained(t, 5)
-	url := serve(t, Options{Dictionaries: []*schemas.Dictionary{current, old}}.Handler(answer(200, message(9))))
+	url := serve(t, Options{Dictionaries: []*schemas.Dictionary{current, nil, old}}.Handler(answer(200, message(9))))
 	for i, c := range []struct {
 		has      []*schemas.Dictionary
 		isShared bool
-	}{{nil, false}, {[]*schemas.Dictionary{other}, false}, {[]*schemas.Dictionary{other, old}, true}, {[]*schemas.Dictionary{current}, true}} {
+	}{{nil, false}, {[]*schemas.Dictionary{other}, false}, {[]*schemas.Dictionary{other, nil, old}, true}, {[]*schemas.Dictionary{current}, true}} {
 		var lengths []int64
 		watch := roundTripFunc(func(r *http.Request) (*http.Response, error) {
 			resp, err := http.DefaultTransport.RoundTrip(r)

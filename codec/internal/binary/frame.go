@@ -5,12 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 	"sync"
-
-	"github.com/fxamacker/cbor/v2"
 
 	"github.com/pith/pith/codec/internal/packed"
 	"github.com/pith/pith/codec/internal/source"
@@ -34,31 +30,6 @@ const (
 	stored     = 0
 	compressed = 1
 )
-
-// The fields are in the order of their keys, which makes the encoding deterministic.
-// Version 1 has the first two, and version 2 the last two.
-type header struct {
-	Size       int    `cbor:"1,keyasint,omitempty"`
-	Digests    []byte `cbor:"2,keyasint,omitempty"`
-	Profile    string `cbor:"3,keyasint,omitempty"`
-	Root       string `cbor:"4,keyasint,omitempty"`
-	Revision   string `cbor:"5,keyasint,omitempty"`
-	Values     int    `cbor:"6,keyasint,omitempty"`
-	Layout     string `cbor:"7,keyasint,omitempty"`
-	Base       []byte `cbor:"8,keyasint,omitempty"`
-	Exceptions string `cbor:"9,keyasint,omitempty"`
-}
-
-func (h header) encode() ([]byte, error) {
-	fields, err := cbor.Marshal(h)
-	if err != nil {
-		return nil, fmt.Errorf("encoding the header: %w", err)
-	}
-	if len(fields) > math.MaxUint16 {
-		return nil, schemas.Errorf(schemas.CodeFieldTooLong, "the binding does not fit in the 64 KiB of a binary header")
-	}
-	return fields, nil
-}
 
 // Options says what a frame is bound to, and what its reader has.
 type Options struct {

@@ -87,7 +87,15 @@ func (e *Encoder) packedFrame(src source.Source, head header, dictionary *schema
 	head.Exceptions = string(src.Layout.Exceptions)
 	frame, err = secondEnvelope(head, dictionary, isPacked, e.bits)
 	// Columns take about 64 bytes before their first value, and a dictionary that fits gains more than they can.
-	const leastColumns, ordinary = 64, 768
-	isBest = len(e.bits) <= leastColumns || dictionary != nil && len(e.bits) <= ordinary && 3*len(e.bits) <= len(src.Tree.Text)
-	return frame, isBest && head.Exceptions == "", err
+	const leastColumns, ordinary, gainOfAFit = 64, 768, 8
+	size := len(src.Tree.Text)
+	fits := dictionary != nil && gainOfAFit*(len(e.bits)+len(dictionary.ID())/2) <= size
+	isBest = (len(e.bits) <= leastColumns || fits && len(e.bits) <= ordinary) && head.Exceptions == ""
+	if err == nil && dictionary != nil && !fits && size <= mostBuiltinBytes {
+		if other, isOtherBest, err := e.packedFrame(src, head, nil); err != nil || len(other) <= len(frame) {
+			return other, isOtherBest, err
+		}
+		isBest = isBest || len(frame) <= ordinary && 3*len(frame) <= size && head.Exceptions == ""
+	}
+	return frame, isBest, err
 }

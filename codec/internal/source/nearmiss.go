@@ -15,7 +15,11 @@ const isProjection = "this is a projection, not JSON; decode it first"
 func wrongFile(view []byte) (schemas.Code, string) {
 	starts := func(magic string) bool { return bytes.HasPrefix(view, []byte(magic)) }
 	switch {
-	case starts("\x89PTH"), starts("SPXCPJ"), starts("SEMAPRAX-MODEL-TEXT "):
+	case starts("\x89PTH"), starts(schemas.StreamMagic):
+		return schemas.CodeIsProjection, isProjection
+	case starts(schemas.DictionaryMagic):
+		return schemas.CodeNotUnicode, "this is a dictionary, not JSON"
+	case starts("SPXCPJ"), starts("SEMAPRAX-MODEL-TEXT "):
 		return schemas.CodeIsProjection, "this is a Semaprax projection, not JSON; decode it first"
 	case starts("\x1f\x8b"):
 		return schemas.CodeCompressed, "this is gzip data, not JSON; decompress it first"

@@ -3,6 +3,7 @@ package stream
 import (
 	"bytes"
 	"errors"
+	"io"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,6 +14,10 @@ var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 // Boundary returns a late place in data where one value has ended and the next has not begun, or 0.
 // A wrong guess costs bytes and loses none, since what is not whole values is kept as it is.
 func Boundary(data []byte) int {
+	// A long array may have an element at the start of each line.
+	if first := jsontext.NewDecoder(bytes.NewBuffer(data), lenient...); errors.Is(first.SkipValue(), io.ErrUnexpectedEOF) {
+		return 0
+	}
 	// Within an indented value, a line starts with space or with a closing bracket.
 	for end := len(data) - 1; end > 0; {
 		if end = bytes.LastIndexByte(data[:end], '\n'); end >= 0 && !bytes.ContainsAny(data[end+1:end+2], " \t\r\n}],") {
@@ -24,6 +29,20 @@ func Boundary(data []byte) int {
 		end = int(decoder.InputOffset())
 	}
 	return end
+}
+
+// Whole returns how much of data is whole lines that end no value halfway, or whole values.
+func Whole(data []byte) int {
+	at := Boundary(data)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data[at:]), lenient...)
+	var err error
+	for err == nil {
+		err = decoder.SkipValue()
+	}
+	if bytes.HasSuffix(data, []byte("\n")) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return len(data)
+	}
+	return at
 }
 
 // separate parts the lines that hold whole values from all others.

@@ -11,6 +11,7 @@ import { Refusal } from './refusal.mjs';
  * @property {Bytes} json
  * @property {Bytes} content A string without its quotes, or a number's spelling.
  * @property {number} depth
+ * @property {{key: Bytes, value: Value}[]} [members] Those of an object, where the bounds ask to keep them.
  */
 
 export const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
@@ -26,6 +27,8 @@ export const other = (json, depth = 0) => ({ type: 'other', json, content: '', d
 
 /** The bounds that one view's values must keep to. */
 export class Bounds {
+  keepsMembers = false;
+
   /**
    * @param {number} size The declared size of the view.
    * @param {boolean} hasLayout
@@ -46,6 +49,7 @@ export class Bounds {
 export class Container {
   #json = '';
   #depth = 0;
+  #members;
   #kind;
   #bounds;
 
@@ -56,6 +60,7 @@ export class Container {
   constructor(kind, bounds) {
     this.#kind = kind;
     this.#bounds = bounds;
+    if (kind === 'object' && bounds.keepsMembers) this.#members = [];
   }
 
   /**
@@ -67,13 +72,15 @@ export class Container {
     if (this.#json !== '') this.#json += this.#kind === 'sequence' ? '\n' : ',';
     this.#json += key === undefined ? value.json : `"${key}":${value.json}`;
     this.#depth = Math.max(this.#depth, value.depth);
+    this.#members?.push({ key, value });
   }
 
   /** @returns {Value} */
   close() {
     if (this.#kind === 'sequence') return other(`${this.#json}\n`, this.#depth);
     checkDepth(this.#depth + 1, this.#bounds.depth);
-    return other(this.#kind === 'array' ? `[${this.#json}]` : `{${this.#json}}`, this.#depth + 1);
+    const value = other(this.#kind === 'array' ? `[${this.#json}]` : `{${this.#json}}`, this.#depth + 1);
+    return this.#members ? { ...value, members: this.#members } : value;
   }
 }
 

@@ -15,6 +15,7 @@ import { badStream } from './streams.mjs';
  * @property {Reader} numbers
  * @property {Reader} text
  * @property {bigint} integer
+ * @property {bigint[]} earlier
  * @property {number} reference
  * @property {string} string
  * @property {Value[]} recent
@@ -29,7 +30,7 @@ import { badStream } from './streams.mjs';
  */
 
 const MAX_COLUMNS = 4096;
-const CONSTANTS = [other('null'), other('false'), other('true'), string(''), other('[]', 1), other('{}', 1)];
+export const CONSTANTS = [other('null'), other('false'), other('true'), string(''), other('[]', 1), other('{}', 1)];
 
 export class ColumnDecoder {
   /** @type {Column[]} */
@@ -45,12 +46,14 @@ export class ColumnDecoder {
   #segmented;
   #hex;
   #bounds;
+  #version;
 
   /**
    * @param {import('./streams.mjs').Streams} streams
    * @param {import('./canonical.mjs').Bounds} bounds
+   * @param {number} version
    */
-  constructor(streams, bounds) {
+  constructor(streams, bounds, version) {
     const ops = new Reader(streams.ops);
     const tables = [readTable(ops), readTable(ops), readTable(ops)];
     this.#segmented = [ops, new Reader(streams.numbers), new Reader(streams.text)].map((shared, i) => ({
@@ -59,6 +62,7 @@ export class ColumnDecoder {
     }));
     this.#hex = new Reader(streams.hex);
     this.#bounds = bounds;
+    this.#version = version;
     this.#newColumn();
     this.#newColumn();
   }
@@ -78,7 +82,7 @@ export class ColumnDecoder {
   #newColumn() {
     if (this.#columns.length === MAX_COLUMNS) return this.#columns[0];
     const [ops, numbers, text] = this.#segmented.map(({ own, shared }) => own.get(this.#columns.length) ?? shared);
-    const column = { ops, numbers, text, integer: 0n, reference: 0, string: '', recent: [], lists: [] };
+    const column = { ops, numbers, text, integer: 0n, earlier: [0n, 0n, 0n, 0n], reference: 0, string: '', recent: [], lists: [] };
     this.#columns.push(column);
     return column;
   }
@@ -94,6 +98,7 @@ export class ColumnDecoder {
     const op = column.ops.byte();
     if (op < 6) return CONSTANTS[op];
     if (op >= 8 && op < 24) return decimal(column, op);
+    if (op >= 192 && this.#version > 1) return strided(column, op);
 
     const isRecent = op >= 128 && op < 192;
     const isKept = op >= 88 && op < 128;
@@ -140,6 +145,7 @@ export class ColumnDecoder {
       if (column.lists.length < 24) column.lists.push(list);
       return yield this.#record(list, depth + 1);
     }
+    if (op === 30 && this.#version > 1) return this.#base64(column);
     if (op >= 40 && op < 64) return yield this.#record(lookUp(column.lists, op - 40), depth + 1);
     if (op >= 32 && op < 39 && op !== 35) return this.#string(column, op);
     throw new Refusal('syntax', `there is no op ${op}`);
@@ -205,6 +211,13 @@ export class ColumnDecoder {
     this.#bounds.checkLength((this.#produced += content.length));
     return string(checked(content));
   }
+
+  /** @param {Column} column */
+  #base64(column) {
+    const before = checked(column.text.run());
+    const encoded = this.#hex.bytes(3 * count(column)).toString('base64');
+    return string(before + encoded + checked(column.text.run()));
+  }
 }
 
 /** @param {Reader} ops */
@@ -245,18 +258,37 @@ function lookUp(items, index) {
  */
 function decimal(column, op) {
   column.integer = (op < 16 ? 0n : column.integer) + column.numbers.signed();
-  const scale = op % 8;
-  const sign = column.integer < 0n ? '-' : '';
-  const digits = String(column.integer).slice(sign.length).padStart(scale + 1, '0');
+  return number(spellDecimal(column.integer, op % 8));
+}
+
+/**
+ * @param {Column} column
+ * @param {number} op
+ */
+function strided(column, op) {
+  const sum = column.earlier[(op - 192) >> 4] + column.numbers.signed();
+  column.earlier = [sum, ...column.earlier.slice(0, 3)];
+  const scale = op % 16;
+  const spelling = spellDecimal(sum, scale);
+  return number(scale === 0 ? spelling : spelling.replace(/\.?0*$/, ''));
+}
+
+/**
+ * @param {bigint} integer
+ * @param {number} scale
+ */
+function spellDecimal(integer, scale) {
+  const sign = integer < 0n ? '-' : '';
+  const digits = String(integer).slice(sign.length).padStart(scale + 1, '0');
   if (digits.length > 18) throw new Refusal('syntax', 'an integer has more than 18 digits');
-  return number(sign + (scale === 0 ? digits : `${digits.slice(0, -scale)}.${digits.slice(-scale)}`));
+  return sign + (scale === 0 ? digits : `${digits.slice(0, -scale)}.${digits.slice(-scale)}`);
 }
 
 /**
  * JSON.stringify writes a string's canonical form, so canonical content survives a round trip.
  * @param {string} content
  */
-function checked(content) {
+export function checked(content) {
   const json = `"${toUnicode(content)}"`;
   try {
     if (isValidUtf8(content) && JSON.stringify(JSON.parse(json)) === json) return content;

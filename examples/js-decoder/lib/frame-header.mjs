@@ -9,16 +9,17 @@ const [UNSIGNED, NEGATIVE, BYTES, TEXT, MAP] = [0, 1, 2, 3, 5];
 
 /** The major type of each key's value. */
 const TYPES = [undefined, UNSIGNED, BYTES, TEXT, TEXT, TEXT, UNSIGNED, TEXT];
+const TYPES_2 = [undefined, undefined, undefined, ...TYPES.slice(3), BYTES, TEXT];
 
 /** @param {string} cause */
-const badHeader = (cause) => new Refusal('bad-header', cause);
+export const badHeader = (cause) => new Refusal('bad-header', cause);
 
 /**
  * @param {Buffer} cbor
  * @returns {import('./index.mjs').Header & {baseHash: string}}
  */
 export function readFrameHeader(cbor) {
-  const fields = readFields(new Reader(cbor, 'bad-header'));
+  const fields = readFields(new Reader(cbor, 'bad-header'), TYPES);
   const [size, hashes, values] = [fields.get(1)?.argument, fields.get(2)?.bytes, fields.get(6)?.argument];
   if (size === undefined || (hashes?.length !== 32 && hashes?.length !== 64)) throw badHeader('no size or no digest');
   if (values !== undefined && (values < 2n || values > size)) throw badHeader('the number of values is out of range');
@@ -27,8 +28,17 @@ export function readFrameHeader(cbor) {
   return { size: Number(size), digest, baseHash, profile, root, revision, values: Number(values ?? 0), layout };
 }
 
-/** @param {Reader} reader */
-function readFields(reader) {
+/**
+ * The fields of a frame of version 2, by key.
+ * @param {Buffer} cbor
+ */
+export const readFields2 = (cbor) => readFields(new Reader(cbor, 'bad-header'), TYPES_2);
+
+/**
+ * @param {Reader} reader
+ * @param {(number | undefined)[]} types
+ */
+function readFields(reader, types) {
   const map = readItem(reader);
   if (map.major !== MAP || map.argument > 32n) throw badHeader('the header is not a map of at most 32 keys');
   /** @type {Map<number, Item>} */
@@ -43,7 +53,7 @@ function readFields(reader) {
       if (readItem(reader).major > TEXT) throw badHeader('a key to skip has a value of the wrong type');
       continue;
     }
-    const type = TYPES[Number(key.argument)];
+    const type = types[Number(key.argument)];
     if (type === undefined) throw new Refusal('unknown-field', `the header key ${key.argument} is not known`);
     const value = readItem(reader);
     if (value.major !== type || (type === TEXT && value.argument === 0n)) throw badHeader(`key ${key.argument} is malformed`);

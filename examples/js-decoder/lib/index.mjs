@@ -2,14 +2,21 @@
 import { createHash } from 'node:crypto';
 import { readEdited } from './bytes.mjs';
 import { Bounds } from './canonical.mjs';
+import { checkExpected, checkLimits, verify } from './checks.mjs';
 import { ColumnDecoder } from './columns.mjs';
+import { Conversation, decodeLoneText } from './conversation.mjs';
 import { applyDelta } from './delta.mjs';
+import { findDictionary, readDictionary } from './dictionary.mjs';
+import { readEnvelope2 } from './envelope.mjs';
 import { readFrameHeader } from './frame-header.mjs';
 import { readKey } from './key.mjs';
 import { applyLayout } from './layout.mjs';
+import { PackedDecoder } from './packed.mjs';
 import { Reader } from './reader.mjs';
 import { Refusal } from './refusal.mjs';
 import { Scanner } from './scanner.mjs';
+import { startsWithSeal } from './seal.mjs';
+import { decodeStream, isStream } from './stream-pieces.mjs';
 import { badStream, readStreams } from './streams.mjs';
 import { Expander } from './text-expand.mjs';
 import { readHeader, skipLegend } from './text-header.mjs';
@@ -27,23 +34,23 @@ export { Refusal };
  * @typedef {object} Options
  * @property {Buffer} [base] The base view of a delta.
  * @property {Buffer} [key] The key of a detached text.
+ * @property {Buffer[]} [dictionaries] The files of the dictionaries that a frame may name.
  * @property {Partial<Limits>} [limits]
  * @property {Partial<Identity>} [expect] What the caller insists on.
  */
 
-const BINDING = /** @type {const} */ (['profile', 'root', 'revision']);
 const DEFAULTS = { viewBytes: 2 ** 28, depth: 10_000, fieldBytes: 4096 };
 const MAGIC = Buffer.from('\x89PTH', 'latin1');
 
 /**
- * Gives the view of one text or one frame, or throws a Refusal.
+ * Gives the view of one text, one frame or one stream, or throws a Refusal.
  * @param {Buffer} input
  * @param {Options} [options]
  * @returns {Decoded}
  */
 export function decode(input, options = {}) {
   const reader = new Reader(input, 'truncated');
-  const decoded = decodeNext(reader, input.subarray(0, 4).equals(MAGIC), options);
+  const decoded = decodeNext(reader, input.subarray(0, 4).equals(MAGIC), options, readDictionaries(options));
   if (reader.left > 0) throw new Refusal('trailing-bytes', 'bytes follow the frame');
   return decoded;
 }
@@ -56,12 +63,13 @@ export function decode(input, options = {}) {
  */
 export function decodeAll(input, options = {}) {
   const reader = new Reader(input, 'truncated');
+  const dictionaries = readDictionaries(options);
   const all = [];
   let viewBytes = options.limits?.viewBytes ?? DEFAULTS.viewBytes;
   do {
     const isFrame = input.subarray(input.length - reader.left).subarray(0, 4).equals(MAGIC);
     if (!isFrame && all.length > 0) throw new Refusal('trailing-bytes', 'bytes follow the last frame');
-    const decoded = decodeNext(reader, isFrame, { ...options, limits: { ...options.limits, viewBytes } });
+    const decoded = decodeNext(reader, isFrame, { ...options, limits: { ...options.limits, viewBytes } }, dictionaries);
     viewBytes -= decoded.view.length;
     all.push(decoded);
   } while (reader.left > 0);
@@ -69,29 +77,42 @@ export function decodeAll(input, options = {}) {
 }
 
 /**
- * @param {Reader} reader
- * @param {boolean} isFrame
- * @param {Options} options
+ * Gives back the results of tools, each with its sealed texts replaced by their views.
+ * @param {(Buffer | string)[]} texts The results as a model gets them, in their order.
+ * @param {Pick<Options, 'limits' | 'expect'>} [options] Every sealed text must be as expected.
+ * @returns {Buffer[]}
  */
-function decodeNext(reader, isFrame, { base, key, limits: given = {}, expect = {} }) {
+export function decodeConversation(texts, { limits, expect = {} } = {}) {
+  const conversation = new Conversation(withDefaults(limits), expect);
+  return texts.map((text) => conversation.readResult(Buffer.from(text)));
+}
+
+/** @param {Options} options */
+const readDictionaries = ({ dictionaries = [] }) => dictionaries.map(readDictionary);
+
+/** @param {Partial<Limits>} [given] */
+function withDefaults(given = {}) {
   const { viewBytes = DEFAULTS.viewBytes, depth = DEFAULTS.depth, fieldBytes = DEFAULTS.fieldBytes } = given;
-  const limits = { viewBytes, depth, fieldBytes };
-  const decoded = isFrame ? decodeFrame(reader, base, limits) : decodeText(reader.bytes(reader.left), key, limits);
-  checkExpected(decoded, expect);
-  return decoded;
+  return { viewBytes, depth, fieldBytes };
 }
 
 /**
- * @param {Identity} found
- * @param {Partial<Identity>} expected
+ * @param {Reader} reader
+ * @param {boolean} isFrame
+ * @param {Options} options
+ * @param {import('./dictionary.mjs').Dictionary[]} dictionaries
  */
-function checkExpected(found, expected) {
-  const digest = expected.digest?.toLowerCase() ?? found.digest;
-  if (!/^([0-9a-f]{32}){1,2}$/.test(digest)) throw new Refusal('bad-digest', 'a digest is 64 or 32 hex digits');
-  for (const name of BINDING) {
-    if ((expected[name] ?? found[name]) !== found[name]) throw new Refusal(`wrong-${name}`, `the ${name} is not as expected`);
+function decodeNext(reader, isFrame, { base, key, limits: given, expect = {} }, dictionaries) {
+  const limits = withDefaults(given);
+  let decoded;
+  if (isFrame) {
+    decoded = decodeFrame(reader, base, dictionaries, limits);
+  } else {
+    const input = reader.bytes(reader.left);
+    decoded = isStream(input) ? decodeStream(input, limits, decode) : decodeText(input, key, limits);
   }
-  if (!found.digest.startsWith(digest)) throw new Refusal('wrong-digest', 'the digest is not as expected');
+  checkExpected(decoded, expect);
+  return decoded;
 }
 
 /**
@@ -104,41 +125,62 @@ function decodeText(input, keyFile, limits) {
   const scanner = new Scanner(readEdited(input, 'not-unicode'));
   if (!/[^ \t\r\n]/.test(scanner.text)) throw new Refusal('empty-input', 'the input is empty');
   if (/^\s*(```|~~~)/.test(scanner.text)) throw new Refusal('markdown-fence', 'the input is in a code fence');
+  if (startsWithSeal(scanner.text)) return decodeLoneText(scanner, limits);
   const header = readHeader(scanner);
   checkLimits(header, limits);
   const key = header.detached > 0 ? readKey(keyFile, header) : undefined;
   skipLegend(scanner);
-  const tree = new Parser(scanner, limits.depth).parse();
+  const tree = new Parser(scanner, limits.depth).parse(header.body);
   const bounds = new Bounds(header.size, Boolean(header.layout || tree.exceptions), limits.depth);
-  const canonical = new Expander(tree, key?.ids ?? new Map(), bounds).expand(header.values);
+  const canonical = new Expander(tree, key?.ids ?? new Map(), bounds).expand(header.values).json;
   const decoded = verify(applyLayout(canonical, header.layout, tree.exceptions, header.size), header);
   if (key && key.digest !== decoded.digest) throw new Refusal('wrong-key', 'the key belongs to another view');
   return decoded;
 }
 
 /**
+ * What stands around the streams in version 1.
  * @param {Reader} frame
- * @param {Buffer | undefined} base
  * @param {Limits} limits
  */
-function decodeFrame(frame, base, limits) {
-  frame.bytes(MAGIC.length);
-  if (frame.byte() !== 1) throw new Refusal('unknown-version', 'the version is not 1');
+function readEnvelope1(frame, limits) {
   const header = readFrameHeader(frame.bytes(frame.bytes(2).readUInt16BE()));
-  const { size, baseHash, values, layout } = header;
+  const { size } = header;
   checkLimits(header, limits);
   const length = frame.varint();
   if (length > 5 * size + size / 64 + 1280) throw new Refusal('expansion', 'the frame is out of proportion to the view');
-  const stored = frame.bytes(length);
+  return { header, stored: frame.bytes(length) };
+}
+
+/**
+ * @param {Reader} frame
+ * @param {Buffer | undefined} base
+ * @param {import('./dictionary.mjs').Dictionary[]} dictionaries
+ * @param {Limits} limits
+ */
+function decodeFrame(frame, base, dictionaries, limits) {
+  frame.bytes(MAGIC.length);
+  const version = frame.byte();
+  if (version !== 1 && version !== 2) throw new Refusal('unknown-version', 'the version is not 1 or 2');
+  const { header, stored, packed } = version === 1 ? readEnvelope1(frame, limits) : readEnvelope2(frame, limits);
+  const { size, baseHash, values, layout } = header;
   if (baseHash) {
     if (!base) throw new Refusal('missing-base', `the frame needs the base with SHA-256 ${baseHash}`);
     if (createHash('sha256').update(base).digest('hex') !== baseHash) throw new Refusal('wrong-base', 'the base is another');
   }
 
+  if (packed) {
+    const { dictionaryId, exceptions } = packed;
+    const bounds = new Bounds(size, Boolean(layout || exceptions), limits.depth);
+    const canonical = new PackedDecoder(stored, findDictionary(dictionaryId, dictionaries), bounds).expand(values);
+    return verify(applyLayout(canonical, layout, exceptions, size), header);
+  }
+
   const streams = readStreams(stored, size);
   if (streams.ops && !streams.edits && !streams.inserts) {
     const exceptions = streams.layout?.toString('latin1') ?? '';
-    const canonical = new ColumnDecoder(streams, new Bounds(size, Boolean(layout || exceptions), limits.depth)).expand(values);
+    const bounds = new Bounds(size, Boolean(layout || exceptions), limits.depth);
+    const canonical = new ColumnDecoder(streams, bounds, version).expand(values);
     return verify(applyLayout(canonical, layout, exceptions, size), header);
   }
   if (!base || !baseHash || Object.keys(streams)[0] !== 'edits' || values || layout) {
@@ -147,34 +189,4 @@ function decodeFrame(frame, base, limits) {
   const decoded = verify(applyDelta(streams, base, size), header);
   checkView(decoded.view, limits.depth);
   return decoded;
-}
-
-/**
- * @param {Header} header
- * @param {Limits} limits
- */
-function checkLimits(header, limits) {
-  if (header.size > limits.viewBytes) throw new Refusal('view-too-large', `the view is over ${limits.viewBytes} bytes`);
-  for (const name of BINDING) {
-    if (Buffer.byteLength(header[name]) > limits.fieldBytes) throw new Refusal('field-too-long', `the ${name} is too long`);
-  }
-}
-
-/**
- * @param {Buffer} view
- * @param {Header} header Its digest is the whole one or the first half.
- * @returns {Decoded}
- */
-function verify(view, header) {
-  if (view.length > header.size) throw new Refusal('expansion', 'the view is longer than declared');
-  if (view.length < header.size) throw new Refusal('size-mismatch', 'the view is shorter than declared');
-  const hash = createHash('sha256').update('pith.projection.v1\0');
-  for (const name of BINDING) {
-    const length = Buffer.alloc(8);
-    length.writeBigUInt64BE(BigInt(Buffer.byteLength(header[name])));
-    hash.update(length).update(header[name]);
-  }
-  const digest = hash.update(view).digest('hex');
-  if (!digest.startsWith(header.digest)) throw new Refusal('digest-mismatch', 'the view does not have the declared digest');
-  return { view, digest, profile: header.profile, root: header.root, revision: header.revision };
 }

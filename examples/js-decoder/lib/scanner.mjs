@@ -17,6 +17,7 @@ const READABLE_ESCAPE = /^\\u(007f|00[89][0-9a-f]|202[89])$/;
 
 export class Scanner {
   at = 0;
+  version = 1;
 
   /** @param {Bytes} text */
   constructor(text) {
@@ -39,12 +40,23 @@ export class Scanner {
     return true;
   }
 
+  /** Takes the space between two items or fields, which version 2 may fold. */
+  takeSpace() {
+    return this.take(' ') || (this.version > 1 && this.take('\n '));
+  }
+
   /** @param {RegExp} sticky */
   match(sticky) {
     sticky.lastIndex = this.at;
     const found = sticky.exec(this.text)?.[0] ?? '';
     this.at += found.length;
     return found;
+  }
+
+  /** @param {RegExp} sticky */
+  peek(sticky) {
+    sticky.lastIndex = this.at;
+    return sticky.exec(this.text)?.[0] ?? '';
   }
 
   /** @param {string} token */
@@ -71,7 +83,7 @@ export class Scanner {
     for (let piece; (piece = this.#raw() ?? this.simple() ?? this.#handle()); ) {
       pieces.push(piece);
       const enclosed = piece.form === 'quoted' || piece.form === 'raw';
-      if (enclosed && this.sees('"')) throw this.refusal('syntax', 'two pieces in quotes touch');
+      if (enclosed && (this.sees('"') || this.#fence())) throw this.refusal('syntax', 'two pieces in quotes touch');
     }
     if (pieces.length === 0) throw this.lacks('a value');
     return pieces;
@@ -102,13 +114,20 @@ export class Scanner {
 
   /** @returns {Piece | undefined} */
   #raw() {
-    if (!this.take('"""')) return undefined;
-    const end = this.text.indexOf('"""', this.at);
+    const fence = this.take('"""') ? '"""' : this.#fence();
+    if (!fence) return undefined;
+    const end = this.text.indexOf(fence, this.at);
     if (end < 0) throw this.refusal('truncated', 'a raw piece is not closed');
     const inside = this.text.slice(this.at, end);
     if (/[\x00-\x08\x0b-\x1f]/.test(inside)) throw this.refusal('syntax', 'a raw piece has a control character');
-    this.at = end + 3;
+    this.at = end + fence.length;
     return { form: 'raw', text: JSON.stringify(inside).slice(1, -1) };
+  }
+
+  #fence() {
+    if (this.version === 1) return '';
+    if (this.match(/\$\d+$/y)) throw this.lacks('the end of a fence');
+    return this.match(/\$\d*\$/y);
   }
 
   /** @returns {Piece | undefined} */

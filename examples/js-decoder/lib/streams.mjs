@@ -53,6 +53,20 @@ function decompress(stored, size) {
 }
 
 /**
+ * Decompresses Zstandard data of any number of frames, whose size is not known.
+ * @param {Buffer} stored
+ * @param {number} most
+ * @returns {Buffer}
+ */
+export function decompressAtMost(stored, most) {
+  try {
+    return zstd.decompress(stored, most);
+  } catch {
+    throw badStream(`the data does not decompress to at most ${most} bytes`);
+  }
+}
+
+/**
  * Walks the blocks of a Zstandard frame, because the library would go on to a second frame.
  * @param {Reader} reader
  */

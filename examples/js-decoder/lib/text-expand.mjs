@@ -2,6 +2,7 @@
 import { toUnicode } from './bytes.mjs';
 import { Container, NUMBER, number, other, string } from './canonical.mjs';
 import { run } from './nesting.mjs';
+import { RecallExpander } from './recall-expand.mjs';
 import { Refusal } from './refusal.mjs';
 
 /**
@@ -27,16 +28,27 @@ export class Expander {
   #tree;
   #ids;
   #bounds;
+  #memory;
+  #recalls;
 
   /**
    * @param {import('./text-parse.mjs').Tree} tree
    * @param {Map<string, string>} ids The key's IDs by handle.
    * @param {import('./canonical.mjs').Bounds} bounds
+   * @param {import('./memory.mjs').Memory} [memory] For a sealed text: what the texts before it left.
    */
-  constructor(tree, ids, bounds) {
+  constructor(tree, ids, bounds, memory) {
     this.#tree = tree;
     this.#ids = ids;
     this.#bounds = bounds;
+    if (!memory) return;
+    this.#memory = memory;
+    this.#shared = memory.shared;
+    this.#chains = memory.chains;
+    this.#recalls = new RecallExpander(memory, bounds, {
+      value: (node) => this.#value(node),
+      join: (pieces) => this.#join(pieces),
+    });
   }
 
   /** @param {number} values The length of the sequence, or 0. */
@@ -45,11 +57,11 @@ export class Expander {
     if (values > 0 && (body.kind !== 'array' || body.members.length !== values)) {
       throw new Refusal('count-mismatch', `the body is not a list of ${values} values`);
     }
-    const { json } = run(this.#value(body, values > 0));
-    this.#bounds.checkLength(json.length);
+    const view = run(this.#value(body, values > 0));
+    this.#bounds.checkLength(view.json.length);
     this.#checkShapes();
-    this.#checkEntries(json.length);
-    return json;
+    this.#checkEntries(view.json.length);
+    return view;
   }
 
   /**
@@ -66,8 +78,9 @@ export class Expander {
       }
       return string(yield this.#join(node.pieces));
     }
+    if (node.kind === 'recall') return yield this.#recalls.expand(node);
     if (node.kind === 'row') {
-      const shape = this.#tree.shapes.get(node.shape);
+      const shape = this.#tree.shapes.get(node.shape) ?? this.#memory?.shapes.get(node.shape);
       if (!shape) throw new Refusal('unknown-shape', `${toUnicode(node.shape)} is not declared`);
       const row = { items: node.items, next: 0, byLabel: new Map() };
       const object = yield this.#fields(shape.fields, row);
@@ -107,7 +120,7 @@ export class Expander {
       this.#chains.set(handle, 0);
       return string(id);
     }
-    const node = this.#tree.entries.get(handle);
+    const node = this.#tree.entries.get(handle) ?? this.#memory?.entries.get(handle);
     if (!node) throw new Refusal('unknown-handle', `$${handle} has no entry`);
     const value = yield this.#once(node);
     if (this.#chains.has(handle)) return value;
@@ -183,6 +196,7 @@ export class Expander {
     if (forms.reduce((sum, form) => sum + form.length, 0) > 64 * viewLength) {
       throw new Refusal('expansion', 'the entries are out of proportion to the view');
     }
+    if (!this.#tree.isSorted) return;
     for (let i = 1; i < forms.length; i++) {
       if (forms[i - 1] === forms[i]) throw new Refusal('duplicate-entry', 'two entries have one value');
       if (forms[i - 1] > forms[i]) throw new Refusal('entry-order', 'the entries are not in ascending order');

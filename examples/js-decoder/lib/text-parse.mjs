@@ -1,5 +1,6 @@
 // The parts of a text after its header, as a tree: schemas/text.abnf.
 import { checkDepth, run } from './nesting.mjs';
+import { RecallParser } from './recall-parse.mjs';
 import { BARE, handleAt } from './scanner.mjs';
 
 /**
@@ -8,7 +9,8 @@ import { BARE, handleAt } from './scanner.mjs';
  *
  * @typedef {{kind: 'pieces', pieces: Piece[]}
  *   | {kind: 'array' | 'object', members: Member[]}
- *   | {kind: 'row', shape: string, items: Item[]}} Node A table is an array or object of rows.
+ *   | {kind: 'row', shape: string, items: Item[]}
+ *   | import('./recall-parse.mjs').Recall} Node A table is an array or object of rows.
  * @typedef {{key?: Piece[], node: Node}} Member
  * @typedef {{label?: string, node?: Node}} Item With no node, it is `-`.
  *
@@ -24,6 +26,7 @@ import { BARE, handleAt } from './scanner.mjs';
  * @property {Map<string, Node>} entries
  * @property {Node} body
  * @property {string} exceptions
+ * @property {boolean} isSorted Whether the entries must be in ascending order.
  */
 
 /**
@@ -35,48 +38,104 @@ const NAME_IN_USE = new RegExp(`${BARE.source}(?=[([{])`, 'y');
 const ABSENT = /-(?=[ \n)\]}]|$)/y;
 
 export class Parser {
+  /** @type {Map<string, Shape>} */
+  #shapes = new Map();
+  /** @type {Map<string, Node>} */
+  #entries = new Map();
   #scanner;
   #depthLimit;
+  #memory;
+  #recalls;
 
   /**
    * @param {Scanner} scanner
    * @param {number} depthLimit
+   * @param {import('./memory.mjs').Memory} [memory] For a sealed text: what the texts before it left.
    */
-  constructor(scanner, depthLimit) {
+  constructor(scanner, depthLimit, memory) {
     this.#scanner = scanner;
     this.#depthLimit = depthLimit;
+    this.#memory = memory;
+    this.#recalls = memory && new RecallParser(scanner, memory.names, depthLimit, {
+      value: (depth) => this.#value(depth),
+      isTaken: (name) => this.#isTaken(name),
+    });
   }
 
-  /** @returns {Tree} */
-  parse() {
+  /**
+   * @param {number} bodySize The header's field `body`, or 0.
+   * @returns {Tree}
+   */
+  parse(bodySize) {
     const scanner = this.#scanner;
-    const shapes = new Map();
+    this.#declarations();
+    while (!this.#takeDivider()) this.#entry();
+
+    const start = scanner.at;
+    const body = run(this.#value(0));
+    if (bodySize > 0) this.#appendix(start + bodySize);
+    let exceptions = scanner.match(/\nlayout( [^\n]*|$)/y);
+    while (exceptions && scanner.takeSpace()) exceptions += ` ${scanner.match(/[^\n]*/y)}`;
+    if (!scanner.done) throw scanner.refusal('trailing-bytes', 'something follows the last part');
+    if (/^\nlayout ?$/.test(exceptions)) throw scanner.refusal('bad-layout', 'the line has no exception');
+    exceptions = exceptions.slice('\nlayout '.length);
+    return { shapes: this.#shapes, entries: this.#entries, body, exceptions, isSorted: bodySize === 0 };
+  }
+
+  /**
+   * Reads the parts of a sealed text, and stops where they end.
+   * @param {number} bodySize The seal's field `body`, or 0.
+   * @returns {Tree}
+   */
+  parseSealed(bodySize) {
+    const scanner = this.#scanner;
+    if (this.#takeDivider()) this.#declarations();
+    while (scanner.peek(/\$[A-Za-z]+ /y)) this.#entry();
+
+    const start = scanner.at;
+    const body = this.#recalls.body();
+    if (bodySize > 0) this.#appendix(start + bodySize);
+    return { shapes: this.#shapes, entries: this.#entries, body, exceptions: '', isSorted: false };
+  }
+
+  /** @param {number} bodyEnd Where the header says that the body ends. */
+  #appendix(bodyEnd) {
+    const scanner = this.#scanner;
+    if (scanner.at !== bodyEnd) throw scanner.refusal('bad-header', 'the body does not have the declared size');
+    scanner.expect('\n');
+    if (!this.#takeDivider()) throw scanner.lacks('the appendix');
+    this.#declarations();
+    while (!scanner.take('-')) this.#entry();
+    scanner.expect('-');
+  }
+
+  #declarations() {
+    const scanner = this.#scanner;
     while (!this.#takeDivider()) {
       const name = scanner.match(/[A-Za-z_]\w{0,39}/y);
       if (name === '') throw scanner.lacks('a declaration', 'bad-shape');
-      if (shapes.has(name)) throw scanner.refusal('duplicate-shape', `${name} is declared twice`);
+      if (this.#isTaken(name)) throw scanner.refusal('duplicate-shape', `${name} is declared twice`);
       scanner.expect('(', 'bad-shape');
       const byLabel = new Map();
-      shapes.set(name, { fields: this.#fields(byLabel, '', 0), byLabel });
+      this.#shapes.set(name, { fields: this.#fields(byLabel, '', 0), byLabel });
       scanner.expect(')', 'bad-shape');
       scanner.expect('\n', 'bad-shape');
     }
+  }
 
-    const entries = new Map();
-    while (!this.#takeDivider()) {
-      const handle = handleAt(entries.size);
-      scanner.expect('$');
-      if (scanner.match(/[A-Za-z]*/y) !== handle) throw scanner.lacks(`$${handle}`, 'bad-handle');
-      scanner.expect(' ');
-      entries.set(handle, run(this.#value(0)));
-      scanner.expect('\n');
-    }
+  /** @param {string} name */
+  #isTaken(name) {
+    return this.#shapes.has(name) || Boolean(this.#memory?.shapes.has(name) || this.#memory?.names.has(name));
+  }
 
-    const body = run(this.#value(0));
-    const exceptions = scanner.match(/\nlayout( [^\n]*|$)/y);
-    if (!scanner.done) throw scanner.refusal('trailing-bytes', 'something follows the last part');
-    if (/^\nlayout ?$/.test(exceptions)) throw scanner.refusal('bad-layout', 'the line has no exception');
-    return { shapes, entries, body, exceptions: exceptions.slice('\nlayout '.length) };
+  #entry() {
+    const scanner = this.#scanner;
+    const handle = handleAt((this.#memory?.entries.size ?? 0) + this.#entries.size);
+    scanner.expect('$');
+    if (scanner.match(/[A-Za-z]*/y) !== handle) throw scanner.lacks(`$${handle}`, 'bad-handle');
+    scanner.expect(' ');
+    this.#entries.set(handle, run(this.#value(0)));
+    scanner.expect('\n');
   }
 
   #takeDivider() {
@@ -112,7 +171,7 @@ export class Parser {
       if (byLabel.has(label)) throw scanner.refusal('bad-shape', 'two fields have one label');
       if (byLabel.set(label, field).size > 1024) throw scanner.refusal('bad-shape', 'a shape has over 1,024 fields');
       fields.push(field);
-    } while (scanner.take(' '));
+    } while (scanner.takeSpace());
     return fields;
   }
 
@@ -144,6 +203,8 @@ export class Parser {
    */
   *#value(depth) {
     const scanner = this.#scanner;
+    const recall = this.#recalls?.next(depth);
+    if (recall) return yield recall;
     const shape = scanner.match(NAME_IN_USE);
     const opening = scanner.match(shape ? /[([{]/y : /[[{]/y);
     if (!opening) {
@@ -161,8 +222,9 @@ export class Parser {
     const members = [];
     if (shape || !scanner.sees(closing)) {
       do {
-        const key = opening === '{' ? scanner.pieces() : undefined;
-        if (key) scanner.expect('=');
+        const ownKey = opening === '{' && !shape ? this.#recalls?.keyOfNamed() : undefined;
+        const key = ownKey ?? (opening === '{' ? scanner.pieces() : undefined);
+        if (key && !ownKey) scanner.expect('=');
         members.push({ key, node: yield shape ? this.#row(shape, depth + 1) : this.#value(depth + 1) });
       } while (scanner.take('\n') || scanner.take(' '));
     }
@@ -188,7 +250,7 @@ export class Parser {
         node = scanner.match(ABSENT) ? undefined : yield this.#value(depth);
       }
       items.push({ label, node });
-    } while (scanner.take(' '));
+    } while (scanner.takeSpace());
     return { kind: 'row', shape, items };
   }
 }

@@ -14,7 +14,7 @@ function bytes(vector, name) {
   return text === undefined ? undefined : Buffer.from(text);
 }
 
-for (const file of ['text.json', 'binary.json']) {
+for (const file of ['text.json', 'text2.json', 'binary.json', 'binary2.json']) {
   const vectors = JSON.parse(readFileSync(new URL(`../../../schemas/vectors/${file}`, import.meta.url), 'utf8'));
   assert.ok(vectors.length > 0, `${file} has no vectors`);
   for (const vector of vectors) {
@@ -24,6 +24,7 @@ for (const file of ['text.json', 'binary.json']) {
         decode(bytes(vector, 'projection') ?? assert.fail('the vector has no projection'), {
           base: bytes(vector, 'base'),
           key: bytes(vector, 'key'),
+          dictionaries: vector.dictionaries_base64?.map((file) => Buffer.from(file, 'base64')),
           limits: { viewBytes: limits.view_bytes, depth: limits.depth, fieldBytes: limits.field_bytes },
           expect,
         });

@@ -2,9 +2,7 @@ package binary
 
 import (
 	"bytes"
-	"sync"
-
-	"github.com/fxamacker/cbor/v2"
+	"unicode/utf8"
 
 	"github.com/pith/pith/schemas"
 )
@@ -29,16 +27,8 @@ const (
 	majorMap      = 0xa0
 )
 
-var strictCBOR = sync.OnceValue(func() cbor.DecMode {
-	mode, err := cbor.DecOptions{IndefLength: cbor.IndefLengthForbidden, TagsMd: cbor.TagsForbidden}.DecMode()
-	if err != nil {
-		panic(err) // The options are constant.
-	}
-	return mode
-})
-
-// items reads the header an item at a time, which gives each fault a position
-// and lets it check the deterministic encoding, as the library does not.
+// items reads the header an item at a time. A CBOR library would give a fault no
+// position, would let other encodings pass, and would add a tenth to the WebAssembly build.
 type items struct {
 	rest []byte
 	end  int
@@ -46,42 +36,56 @@ type items struct {
 
 func (r *items) offset() int { return r.end - len(r.rest) }
 
-// peek returns the major type of the next item, whose argument must be in its shortest form.
-func (r *items) peek() byte {
-	if len(r.rest) == 0 {
+func (r *items) take(n uint64) (taken []byte) {
+	if n > uint64(len(r.rest)) {
 		refuse(schemas.CodeBadHeader, r.end, "the header ends early")
 	}
-	if info := r.rest[0] &^ majorMask; info >= 24 && len(r.rest) > 1 {
-		upperHalf := r.rest[1:min(1+1<<(min(info, 27)-24)/2, len(r.rest))]
-		if info == 24 && r.rest[1] < 24 || info > 24 && len(bytes.Trim(upperHalf, "\x00")) == 0 {
-			refuse(schemas.CodeBadHeader, r.offset(), "the header is not in deterministic CBOR")
-		}
-	}
-	return r.rest[0] & majorMask
+	taken, r.rest = r.rest[:n], r.rest[n:]
+	return taken
 }
 
-func next[T uint64 | int64 | string | []byte | cbor.RawMessage](r *items, major byte) (value T) {
+// peek returns the major type of the next item.
+func (r *items) peek() byte {
+	ahead := *r
+	return ahead.take(1)[0] & majorMask
+}
+
+// argument reads an integer, or the length that starts any other item. It must be in its shortest form.
+func (r *items) argument(major byte) (value uint64) {
+	at := r.offset()
 	if r.peek() != major {
-		refuse(schemas.CodeBadHeader, r.offset(), "an item of the header has the wrong type")
+		refuse(schemas.CodeBadHeader, at, "an item of the header has the wrong type")
 	}
-	rest, err := strictCBOR().UnmarshalFirst(r.rest, &value)
-	if err != nil {
-		refuse(schemas.CodeBadHeader, r.offset(), "the header is malformed: %v", err)
+	info := r.take(1)[0] &^ majorMask
+	if info < 24 {
+		return uint64(info)
 	}
-	r.rest = rest
+	size := uint64(1) << (info - 24)
+	for _, b := range r.take(min(size, 8)) {
+		value = value<<8 | uint64(b)
+	}
+	if size > 8 || value < max(24, uint64(1)<<(size/2*8)) {
+		refuse(schemas.CodeBadHeader, at, "the header is not in deterministic CBOR")
+	}
 	return value
 }
 
-func (r *items) count() int {
-	if r.peek() != majorMap || r.rest[0] > majorMap+24 || len(r.rest) < 2 {
-		refuse(schemas.CodeBadHeader, r.offset(), "the header is not a small CBOR map")
+func (r *items) bytes() []byte { return bytes.Clone(r.take(r.argument(majorBytes))) }
+
+func (r *items) text() string {
+	at := r.offset()
+	text := r.take(r.argument(majorText))
+	if !utf8.Valid(text) {
+		refuse(schemas.CodeBadHeader, at, "a text in the header is not UTF-8")
 	}
-	count := int(r.rest[0] - majorMap)
-	if r.rest = r.rest[1:]; count == 24 {
-		count, r.rest = int(r.rest[0]), r.rest[1:]
-	}
+	return string(text)
+}
+
+func (r *items) count() uint64 {
+	at := r.offset()
+	count := r.argument(majorMap)
 	if count > mostHeaderKeys {
-		refuse(schemas.CodeBadHeader, preamble, "the header has more than %d keys", mostHeaderKeys)
+		refuse(schemas.CodeBadHeader, at, "the header has more than %d keys", mostHeaderKeys)
 	}
 	return count
 }
@@ -93,9 +97,9 @@ func (h *header) readFields(r items, limits schemas.Limits) {
 		at, before := r.offset(), r.rest
 		skips, key := r.peek() == majorNegative, uint64(0)
 		if skips {
-			next[cbor.RawMessage](&r, majorNegative)
+			r.argument(majorNegative)
 		} else {
-			key = next[uint64](&r, majorUnsigned)
+			key = r.argument(majorUnsigned)
 		}
 		spelled := before[:len(before)-len(r.rest)]
 		if bytes.Compare(previous, spelled) >= 0 {
@@ -115,10 +119,13 @@ func (h *header) readFields(r items, limits schemas.Limits) {
 }
 
 func (r *items) skip() {
-	if major := r.peek(); major == majorText {
-		next[string](r, major)
-	} else {
-		next[cbor.RawMessage](r, min(major, majorBytes))
+	switch major := r.peek(); major {
+	case majorText:
+		r.text()
+	case majorUnsigned, majorNegative:
+		r.argument(major)
+	default:
+		r.bytes()
 	}
 }
 
@@ -132,13 +139,13 @@ func (h *header) readField(r *items, key uint64, at int, limits schemas.Limits) 
 	}
 	switch key {
 	case 1:
-		size := next[uint64](r, majorUnsigned)
+		size := r.argument(majorUnsigned)
 		if size > uint64(limits.ViewBytes) {
 			refuse(schemas.CodeViewTooLarge, at, "the view has %d bytes and the limit is %d", size, limits.ViewBytes)
 		}
 		h.Size = int(size)
 	case 2:
-		digests := next[[]byte](r, majorBytes)
+		digests := r.bytes()
 		if len(digests) == 2*len(h.Digest) {
 			h.Base = (*schemas.Digest)(digests[len(h.Digest):])
 		} else if len(digests) != len(h.Digest) {
@@ -146,7 +153,7 @@ func (h *header) readField(r *items, key uint64, at int, limits schemas.Limits) 
 		}
 		copy(h.Digest[:], digests)
 	case 3, 4, 5, 7, 9:
-		text := next[string](r, majorText)
+		text := r.text()
 		if text == "" {
 			refuse(schemas.CodeBadHeader, at, "an empty field must be left out of the header")
 		}
@@ -155,13 +162,13 @@ func (h *header) readField(r *items, key uint64, at int, limits schemas.Limits) 
 		}
 		*[...]*string{3: &h.Profile, 4: &h.Root, 5: &h.Revision, 7: &h.layout, 9: &h.exceptions}[key] = text
 	case 6:
-		values := next[uint64](r, majorUnsigned)
+		values := r.argument(majorUnsigned)
 		if values < 2 || values > uint64(h.Size) {
 			refuse(schemas.CodeBadHeader, at, "a view of %d bytes is no sequence of %d values", h.Size, values)
 		}
 		h.values = int(values)
 	case 8:
-		base := next[[]byte](r, majorBytes)
+		base := r.bytes()
 		if len(base) != len(h.Digest) {
 			refuse(schemas.CodeBadHeader, at, "the base's hash has %d bytes, not 32", len(base))
 		}

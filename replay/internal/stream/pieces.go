@@ -30,6 +30,8 @@ type Reader struct {
 	offset int
 	count  uint64
 	sum    [sha256.Size]byte
+	// AllowsMore lets another stream follow the end mark.
+	AllowsMore bool
 }
 
 // NewReader reads nothing yet.
@@ -99,13 +101,22 @@ func (r *Reader) Next() (Piece, error) {
 		return piece, err
 	}
 	r.offset += r.read.Len()
-	switch _, err := r.from.Peek(1); {
-	case err == nil:
+	switch next, err := r.from.Peek(len(schemas.StreamMagic)); {
+	case r.AllowsMore && string(next) == schemas.StreamMagic:
+	case len(next) > 0:
 		return Piece{}, r.refuse(schemas.CodeTrailingBytes, "bytes follow the end mark")
 	case !errors.Is(err, io.EOF):
 		return Piece{}, r.ended(err)
 	}
 	return Piece{}, io.EOF
+}
+
+// Following returns a reader of what follows the end mark, or nil if nothing does.
+func (r *Reader) Following() *Reader {
+	if r.from.Buffered() == 0 {
+		return nil
+	}
+	return &Reader{from: r.from, offset: r.offset, AllowsMore: true}
 }
 
 // mostStored bounds a frame or a rest, as stored or decompressed.

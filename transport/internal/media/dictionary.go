@@ -15,7 +15,9 @@ const dictionaryParameter = "dictionary"
 func AcceptBinary(dictionaries []*schemas.Dictionary) string {
 	elements := []string{Binary.Readable()}
 	for _, d := range dictionaries {
-		elements = append(elements, Choice{Binary, Binary.Encoding().NewestRead()}.String()+"; "+dictionaryParameter+"="+d.ID())
+		if d != nil {
+			elements = append(elements, Choice{Binary, Binary.Encoding().NewestRead()}.String()+"; "+dictionaryParameter+"="+d.ID())
+		}
 	}
 	return strings.Join(elements, ", ")
 }
@@ -32,19 +34,22 @@ func Agree(accept []string, ours []*schemas.Dictionary) *schemas.Dictionary {
 		}
 	}
 	for _, d := range ours {
-		if slices.Contains(theirs, d.ID()) {
+		if d != nil && slices.Contains(theirs, d.ID()) {
 			return d
 		}
 	}
 	return nil
 }
 
-// TakesGzip reports whether the lines of Accept-Encoding allow gzip by name.
-func TakesGzip(lines []string) bool {
+// TakesGzip reports whether the lines of Accept-Encoding allow gzip.
+func TakesGzip(lines []string) (takes bool) {
 	for r := range ranges(lines) {
-		if r.name == "gzip" {
+		switch r.name {
+		case "gzip":
 			return r.quality > 0
+		case "*":
+			takes = r.quality > 0
 		}
 	}
-	return false
+	return takes
 }

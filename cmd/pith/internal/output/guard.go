@@ -53,7 +53,8 @@ func (to destination) check() error {
 		return wouldOverwrite("it is the key of a detached text, which cannot be replayed without it; " +
 			"choose another name, or remove it first")
 	case to.holdsOtherDictionary():
-		return wouldOverwrite("it is a dictionary, without which its frames cannot be replayed; choose another name, or give --force")
+		return wouldOverwrite("it is a dictionary, without which its frames cannot be replayed; " +
+			"choose another name, or remove it first")
 	case to.IsKey:
 		return wouldOverwrite("it exists and is not a key; choose another name, or give --force")
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"math"
 	"strings"
 
 	"github.com/pith/pith/codec/tokens"
@@ -17,6 +19,7 @@ import (
 // JSON form is the output of "pith inspect --json".
 type Inspection struct {
 	schemas.Header
+	IsStream  bool   `json:"stream,omitempty"`
 	Tokenizer string `json:"tokenizer,omitempty"`
 	cost
 	Parts []part `json:"parts"`
@@ -61,6 +64,21 @@ func Inspect(projection []byte, opts replay.Options, tokenizer string) (*Inspect
 	return found, nil
 }
 
+// InspectStream replays a stream in bounded memory.
+func InspectStream(stream io.Reader, opts replay.Options) (*Inspection, error) {
+	counted := &io.LimitedReader{R: stream, N: math.MaxInt64}
+	reader, err := replay.NewStreamReader(counted, opts)
+	if err != nil {
+		return nil, err
+	}
+	reader.WantDigest()
+	if _, err := reader.WriteTo(io.Discard); err != nil {
+		return nil, err
+	}
+	whole := cost{Bytes: int(math.MaxInt64 - counted.N)}
+	return &Inspection{Header: reader.Header(), IsStream: true, cost: whole, Parts: []part{{"pieces", whole}}}, nil
+}
+
 // JSON returns the inspection for a program.
 func (i *Inspection) JSON() ([]byte, error) {
 	var text bytes.Buffer
@@ -81,6 +99,9 @@ func (i *Inspection) Table() string {
 		{"profile", table.Name(i.Profile)},
 		{"root", table.Name(i.Root)},
 		{"revision", table.Name(i.Revision)},
+	}
+	if i.IsStream {
+		fields[0][1] += ", as a stream"
 	}
 	if i.Base != nil {
 		fields = append(fields, [2]string{"base", i.Base.String()})
