@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 )
@@ -30,7 +31,11 @@ func (g *Graph) resolveClaims() {
 		})
 		targets := slices.Clone(n.Edges[Fulfills])
 		for k, id := range targets {
-			switch holders := byAlias[id]; {
+			holders := byAlias[id]
+			if holders == nil && g.Node(id) == nil {
+				holders = g.underNarrowerSource(id, byAlias)
+			}
+			switch {
 			case g.Node(id) != nil:
 			case len(holders) == 1:
 				targets[k] = holders[0]
@@ -42,6 +47,20 @@ func (g *Graph) resolveClaims() {
 		n.Edges[Fulfills] = sortedSet(targets)
 		n.sortDiagnostics()
 	}
+}
+
+// underNarrowerSource finds docs/login/spec:FR-1 where the source is docs, and so the file is login/spec.md.
+func (g *Graph) underNarrowerSource(id string, byAlias map[string][]string) []string {
+	file, label, _ := strings.Cut(id, ":")
+	for strings.Count(file, "/") > 1 {
+		_, file, _ = strings.Cut(file, "/")
+		for _, holder := range append([]string{file + ":" + label}, byAlias[file+":"+label]...) {
+			if n := g.Node(holder); n != nil && len(n.Sources) > 0 && strings.TrimSuffix(n.Sources[0].File, path.Ext(n.Sources[0].File)) == file {
+				return []string{holder}
+			}
+		}
+	}
+	return nil
 }
 
 func danglingClaim(claimant *Node, id string, holders []string) Diagnostic {

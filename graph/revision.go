@@ -28,7 +28,7 @@ func (g *Graph) digest() string {
 		}
 		buffer = counted(framed(buffer, "", origin.Producer), len(origin.Files))
 		for _, file := range origin.Files {
-			hash.Write(counted(framed(buffer, file.Name, file.Text), bits(file.Unbuilt)))
+			hash.Write(counted(framed(buffer, file.Name, file.Text+file.Digest), bits(file.Unbuilt)))
 			buffer = buffer[:0]
 		}
 		buffer = counted(buffer, len(origin.Skipped))

@@ -12,6 +12,8 @@ type Text struct {
 	// Name is relative to the project's root, with forward slashes.
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Digest is the SHA-256 of a file in a language that cannot be read, which then has no text.
+	Digest string `json:"digest,omitempty"`
 	// Unbuilt files give no nodes, as a file for another platform does not.
 	Unbuilt bool `json:"unbuilt,omitempty"`
 }

@@ -63,12 +63,23 @@ func (c *comparison) affected() reach {
 // visitClaimants visits the code that claims a changed part of a specification, or what holds it.
 func (w *walk) visitClaimants(c *comparison, changes []change) {
 	isVisited := map[*graph.Node]bool{nil: true}
+	type line struct {
+		section *graph.Node
+		number  int
+	}
+	isRead := map[line]bool{}
 	visit := func(in side, nodes ...*graph.Node) {
 		for _, n := range nodes {
 			if n == nil || !prose.Is(n) {
 				continue
 			}
-			for _, claimed := range in.claimable(n) {
+			claimable := in.claimable(n)
+			// The statements of one line have the same neighbours.
+			if at := in.prose.Place(n); !isRead[line{at.Section, at.Line}] {
+				isRead[line{at.Section, at.Line}] = true
+				claimable = slices.Concat(claimable, in.prose.Beside(n), in.prose.Excepted(n))
+			}
+			for _, claimed := range claimable {
 				if !isVisited[claimed] {
 					isVisited[claimed] = true
 					w.visitDependents(in, in.place(claimed.ID), 1, true)

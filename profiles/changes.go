@@ -109,7 +109,7 @@ func editedFiles(before, after *graph.Graph) map[string]bool {
 			return nil
 		}
 		for _, file := range files {
-			if other := sides[1].File(file.Name); other == nil || other.Text != file.Text {
+			if other := sides[1].File(file.Name); other == nil || other.Text != file.Text || other.Digest != file.Digest {
 				edited[file.Name] = true
 			}
 		}

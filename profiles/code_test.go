@@ -190,9 +190,11 @@ func TestHandWrittenCodeRanksFirstUnlessOtherCodeIsAskedFor(t *testing.T) {
 
 func TestARootMayBeAFileAndALine(t *testing.T) {
 	const text = "package p\n\nimport _ \"embed\"\n\n// T is a type.\ntype T struct {\n\tn int\n}\n\nfunc (T) F() {\n\tprintln()\n}\n"
-	g := module(t, files{"a/x.go": text, "b/x.go": text, "b/y.go": "package p\n\nvar Y int\n", "b/z_plan9.go": "package p\n\nvar Z int\n"})
+	g := module(t, files{"a/x.go": text, "b/x.go": text, "b/y.go": "package p\n\nvar Y int\n", "top.go": text, "b/z_plan9.go": "package p\n\nvar Z int\n"})
 	for root, want := range map[string]string{
 		"a/x.go:11": "m/a.T.F", "./a/x.go:10:6": "m/a.T.F", "a/x.go:5": "m/a.T", "a/x.go:7": "m/a.T", "y.go:3": "m/b.Y",
+		`File "/srv/m/a/x.go", line 11, in F`: "m/a.T.F", "\tat shop.T.F(top.go:11)": "m.T.F", "at F (file:///srv/m/a/x.go:11:5)": "m/a.T.F",
+		"/home/ci/m/top.go:11": "m.T.F", "a/x.go:11: f(y.go:3)": "m/a.T.F",
 		"\t/home/ci/m/b/x.go:11 +0x1d": "m/b.T.F", `C:\src\m\b\x.go:11`: "m/b.T.F", "b/x.go:11:\tprintln(a[1:2])": "m/b.T.F",
 	} {
 		if got := project(t, g, profiles.Query{Roots: []string{root}}, profiles.Options{}).Binding.Root; got != want {
@@ -205,7 +207,7 @@ func TestARootMayBeAFileAndALine(t *testing.T) {
 	}
 	for root, says := range map[string]string{
 		"x.go:11": `"a/x.go:11" "b/x.go:11"`, "c/w.go:1": "no file", "a/x.go:13": "its last is 12", "a/x.go:0": "from 1",
-		"z_plan9.go:3": "another platform",
+		"z_plan9.go:3": "another platform", "/usr/local/go/src/net/http/top.go:11": "no file", "net/http/top.go:11": "no file",
 	} {
 		if _, err := profiles.Project(g, profiles.Query{Roots: []string{root}}, profiles.Options{}); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%q: got %v, want %q", root, err, says)

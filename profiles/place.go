@@ -16,16 +16,21 @@ import (
 	"github.com/pith/pith/schemas"
 )
 
-// placePattern takes what compilers, stack traces and grep print: a.go:12, a.go:12:7, a.go:12 +0x1d, a.go:12:text.
-var placePattern = regexp.MustCompile(`^(.+?):(\d{1,9})(?:$|[:\s])`)
+// placePatterns take what compilers, stack traces and grep print. The last is for a.go:12, a.go:12:7, a.go:12 +0x1d and a.go:12:text.
+var placePatterns = []*regexp.Regexp{
+	regexp.MustCompile(`^File "(.+)", line (\d{1,9})\b`),
+	regexp.MustCompile(`^[^():]*\((?:file://)?([^()]+?):(\d{1,9})(?::\d+)?\)$`),
+	regexp.MustCompile(`^(?:at |--> )?(?:file://)?(.+?):(\d{1,9})(?:$|[:\s])`),
+}
 
 func splitPlace(text string) (file string, line int, ok bool) {
-	parts := placePattern.FindStringSubmatch(strings.TrimSpace(text))
-	if parts == nil {
-		return "", 0, false
+	for _, pattern := range placePatterns {
+		if parts := pattern.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
+			line, err := strconv.Atoi(parts[2])
+			return parts[1], line, err == nil
+		}
 	}
-	line, err := strconv.Atoi(parts[2])
-	return parts[1], line, err == nil
+	return "", 0, false
 }
 
 // resolvePlace returns the node at a line of a file, and the place with the file's name as the graph has it.
@@ -43,6 +48,9 @@ func resolvePlace(codes *code.Map, given string, line int) (id, found string, er
 	file := files[0]
 	if line == 0 {
 		return "", "", schemas.Errorf(schemas.CodeUnknownRoot, "%.200q has no line 0; lines count from 1", file)
+	}
+	if text := codes.File(file); text != nil && text.Digest != "" {
+		return "", "", schemas.Errorf(schemas.CodeUnknownRoot, "%.200q was not read%s", file, skipHint(codes.Graph))
 	}
 	if lines := codes.FileLines(file); lines != nil && line > lines.All().Last {
 		return "", "", schemas.Errorf(schemas.CodeUnknownRoot, "%.200q has no line %d; its last is %d",
@@ -81,11 +89,25 @@ func filesNamed(g *graph.Graph, given string) (files []string) {
 		}
 	}
 	for rest, more := given, true; more && len(files) == 0; {
-		if _, rest, more = strings.Cut(rest, "/"); more && names[rest] {
+		if _, rest, more = strings.Cut(rest, "/"); more && names[rest] && (strings.Contains(rest, "/") || mayBeRoot(g, path.Dir(given))) {
 			files = append(files, rest)
 		}
 	}
 	return files
+}
+
+var (
+	absolute     = regexp.MustCompile(`^(/|[A-Za-z]:/)`)
+	ofDependency = regexp.MustCompile(`/(go|libexec)/src/[^./]+(/|$)|@v\d|/node_modules/|-packages/|/lib/python\d|/\.cargo/|^/rustc/|/vendor/`)
+)
+
+// mayBeRoot reports whether a folder may be the project's root. A file's name alone says little: many packages have a server.go.
+func mayBeRoot(g *graph.Graph, folder string) bool {
+	if absolute.MatchString(folder) {
+		return !ofDependency.MatchString(folder)
+	}
+	own := g.Node(folder)
+	return !strings.Contains(folder, "/") || own != nil && !own.External
 }
 
 // nodeAt returns the innermost unit that holds a line, or else the nearest, or -1 if the file has no node.

@@ -32,7 +32,7 @@ var rolePrecedence = []role{
 }
 
 // rolesAround returns the role of each node that is next to one of the leads, who have the role own.
-func rolesAround(x *index.Index, leads []int32, own role) map[int32]role {
+func rolesAround(x *index.Index, m *prose.Map, leads []int32, own role) map[int32]role {
 	roles := map[int32]role{}
 	assign := func(node int32, r role) {
 		old, hasOne := roles[node]
@@ -41,7 +41,7 @@ func rolesAround(x *index.Index, leads []int32, own role) map[int32]role {
 		}
 	}
 	assignRules := func(requirement int32) {
-		for _, node := range rulesBehind(x, requirement) {
+		for _, node := range rulesBehind(x, m, requirement) {
 			assign(node, isRequirement)
 		}
 	}
@@ -63,10 +63,14 @@ func rolesAround(x *index.Index, leads []int32, own role) map[int32]role {
 	return roles
 }
 
-// rulesBehind returns what a claim on a requirement also means: its parts, the
-// rules that refine it, and the definitions that it and they use.
-func rulesBehind(x *index.Index, requirement int32) (rules []int32) {
+// rulesBehind returns what a claim on a requirement also means: its parts, its conditions and
+// exceptions, the rules that refine it, and the definitions that it and they use.
+func rulesBehind(x *index.Index, m *prose.Map, requirement int32) (rules []int32) {
 	parts := []int32{requirement}
+	for _, n := range m.Beside(&x.Nodes[requirement]) {
+		node, _ := x.Place(n.ID)
+		parts = append(parts, node)
+	}
 	for _, e := range x.Out(requirement) {
 		if x.Relation(e) == index.Holds && x.Nodes[e.Node].Strength != "" {
 			parts = append(parts, e.Node)

@@ -2,7 +2,6 @@ package profiles
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/profiles/internal/code"
@@ -87,37 +86,7 @@ func (c *specContext) wantInPlace(n *graph.Node) {
 			c.want(section)
 		}
 	}
-	at := c.prose.Place(n)
-	if at.Section == nil {
-		return
-	}
-	lines := at.Section.Lines
-	for _, above := range prose.Above(lines, at.Line) {
-		for _, id := range lines[above].Nodes {
-			// A lead-in also lists the other items that have its words.
-			if leadIn := c.Node(id); leadIn != nil && c.prose.Place(leadIn).Line == above {
-				c.want(leadIn)
-			}
-		}
-	}
-	end := prose.End(lines, at.Line)
-	for end < len(lines) && opensException(lines[end].Text) {
-		end = prose.End(lines, end)
-	}
-	for _, line := range lines[at.Line:end] {
-		for _, id := range line.Nodes {
-			c.want(c.Node(id))
-		}
-	}
-}
-
-var exceptionOpenings = []string{
-	"except", "unless", "however", "otherwise", "but ", "this does not apply", "this rule", "this requirement", "the only exception",
-}
-
-func opensException(text string) bool {
-	text = strings.ToLower(text[:min(len(text), 32)])
-	return slices.ContainsFunc(exceptionOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+	c.want(c.prose.Beside(n)...)
 }
 
 // wantLinked takes what a statement refines, cites or conflicts with, the definitions of its terms, and a lead's refinements.

@@ -33,7 +33,7 @@ func newTask(x *index.Index, codes *code.Map, q Query, bestMatch int32) *task {
 	if len(t.leads) == 0 {
 		t.leads, own = []int32{bestMatch}, isMatch
 	}
-	t.roles = rolesAround(x, t.leads, own)
+	t.roles = rolesAround(x, t.prose, t.leads, own)
 	for _, text := range q.Lines {
 		if file, line, ok := splitPlace(text); ok {
 			root := nodeAt(codes, file, line)

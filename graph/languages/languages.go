@@ -8,11 +8,13 @@ package languages
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/pith/pith/graph"
+	"github.com/pith/pith/graph/internal/sums"
 	"github.com/pith/pith/graph/languages/internal/parse"
 )
 
@@ -22,6 +24,7 @@ const producer = "languages/1"
 // that the next parses only what changed. The zero value is ready for use.
 type Producer struct {
 	outlines outlines
+	unread   sums.Memory
 }
 
 // Claims reports whether a file is code in any language but Go, or a manifest that says where imports lead.
@@ -59,7 +62,12 @@ func (*Producer) Prunes(folder string, siblings []string) bool {
 // can be read. One that cannot be read at all is among the origin's Skipped, as all are without cgo.
 func (p *Producer) Load(ctx context.Context, in graph.Input) (*graph.Graph, error) {
 	origin := graph.Origin{Producer: producer}
-	in.Files, origin.Skipped = sortOut(in.Files, parse.Available)
+	var unread []graph.File
+	in.Files, unread, origin.Skipped = sortOut(in.Files, parse.Available)
+	for _, f := range unread {
+		// A diff can then say that it changed.
+		origin.Files = append(origin.Files, graph.Text{Name: f.Name, Digest: fmt.Sprintf("%x", p.unread.Of(f.Path)), Unbuilt: true})
+	}
 	if !slices.ContainsFunc(in.Files, func(f graph.File) bool { return syntaxOf(f.Name) != nil }) {
 		if origin.Skipped == nil {
 			return nil, nil //nolint:nilnil // Manifests alone give no graph.

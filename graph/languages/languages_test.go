@@ -173,6 +173,25 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	}
 }
 
+func TestSpaceAfterACommentChangesNothing(t *testing.T) {
+	g := build(t, files{"a.py": "# pith:id pay \ndef f():\n    pass\n", "b.ts": "// Rings. \t\n// pith:id ring \nfunction g() {}\n"})
+	if g.Node("pay") == nil || g.Node("ring") == nil || !strings.HasPrefix(g.Node("ring").Doc, "Rings.") {
+		t.Errorf("got %q", ids(g))
+	}
+}
+
+func TestARustModuleForTestsIsTestCode(t *testing.T) {
+	g := build(t, files{
+		"src/lib.rs": "#[cfg(test)]\n#[allow(unused)]\npub mod kit;\npub mod till;\n", "src/till.rs": "pub fn f() {}\n",
+		"src/kit.rs": "pub mod inner;\npub fn f() {}\n", "src/kit/inner.rs": "pub fn f() {}\n",
+	})
+	for id, want := range map[string]bool{"src/kit.rs:f": true, "src/kit/inner.rs:f": true, "src/till.rs:f": false} {
+		if g.Node(id).TestOnly != want {
+			t.Errorf("%s: TestOnly is not %v", id, want)
+		}
+	}
+}
+
 func TestGenericSignaturesWithoutSemicolons(t *testing.T) {
 	g := build(t, files{"a.ts": "interface Get {\n  <K>(key: K): V[K]\n  // or\n  <K>(key: K): Map<K>\n  <K>(): K\n}\n"})
 	if n := g.Node("a.ts:Get"); n.Sources[0].End != 6 || n.Diagnostics != nil {

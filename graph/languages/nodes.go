@@ -53,7 +53,7 @@ func (s *symbol) describe() {
 	holder := s.container()
 	if holder == nil {
 		n.Kind, n.Name = graph.Package, strings.TrimSuffix(path.Base(f.name), path.Ext(f.name))
-		n.TestOnly, n.Tags = f.language.isTest(f.name), f.tags()
+		n.TestOnly, n.Tags = f.language.isTest(f.name) || f.isUnderTestModule(), f.tags()
 		n.Exported, n.Sources = !n.TestOnly, []graph.Position{{File: f.name, Line: 1}}
 		return
 	}

@@ -45,7 +45,8 @@ type file struct {
 	globs      map[int32][]*binding
 	hasExports bool
 	// declaredBy is the module that declares this one, in Rust.
-	declaredBy *symbol
+	declaredBy         *symbol
+	isDeclaredForTests bool
 }
 
 type bindingKey struct {

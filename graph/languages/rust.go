@@ -38,7 +38,7 @@ var rust = &language{
 		for _, b := range f.imports {
 			if strings.HasPrefix(b.imported.Source, modPrefix) {
 				if module := locateRust(p, f, b.Scope, b.imported.Source); module != nil {
-					module.file.declaredBy = f.holder(b.Scope)
+					module.file.declaredBy, module.file.isDeclaredForTests = f.holder(b.Scope), b.imported.IsTestOnly
 				}
 			}
 		}
@@ -80,6 +80,14 @@ func crateRoot(f *file) *symbol {
 		f = f.declaredBy.file
 	}
 	return f.module()
+}
+
+// isUnderTestModule reports whether a file, or one that declares it, is declared for tests alone.
+func (f *file) isUnderTestModule() bool {
+	for depth := 0; !f.isDeclaredForTests && f.declaredBy != nil && depth < outline.MaxNesting; depth++ {
+		f = f.declaredBy.file
+	}
+	return f.isDeclaredForTests
 }
 
 // enclosingModule returns s if it is a module, and otherwise the one that holds it.
@@ -126,7 +134,7 @@ var useToken = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|[\pL\pN_#]+|[{},*]`)
 // splitUse turns a::{self, b as c, d::*} into the imports of a, of b from a, and of all from a::d.
 func splitUse(whole imported) (parts []imported) {
 	if whole.Source == "" {
-		return []imported{{outline.Import{Source: modPrefix + whole.Name}, whole.alias}}
+		return []imported{{outline.Import{Source: modPrefix + whole.Name, IsTestOnly: whole.IsTestOnly}, whole.alias}}
 	}
 	var segments []string
 	// opened has the number of segments before each open brace.

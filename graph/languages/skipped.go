@@ -37,7 +37,7 @@ var unreadByExtension = func() map[string]string {
 func unreadLanguage(name string) string { return unreadByExtension[strings.ToLower(path.Ext(name))] }
 
 // sortOut parts the files to read from those in a language that this build lacks.
-func sortOut(files []graph.File, hasGrammars bool) (readable []graph.File, skipped []graph.Skip) {
+func sortOut(files []graph.File, hasGrammars bool) (readable, unread []graph.File, skipped []graph.Skip) {
 	for _, f := range files {
 		if language := unreadLanguage(f.Name); language != "" {
 			skipped = addSkip(skipped, f.Name, "Pith cannot read "+language)
@@ -45,9 +45,11 @@ func sortOut(files []graph.File, hasGrammars bool) (readable []graph.File, skipp
 			skipped = addSkip(skipped, f.Name, "this build of Pith was made without cgo, and cannot read "+s.name)
 		} else {
 			readable = append(readable, f)
+			continue
 		}
+		unread = append(unread, f)
 	}
-	return readable, skipped
+	return readable, unread, skipped
 }
 
 // addSkip counts a file under the first that was skipped for the same reason.

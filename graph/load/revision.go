@@ -108,8 +108,9 @@ func (r *revision) read(ctx context.Context, repository git.Repository, tree str
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	// Code outside a module takes its IDs from the name of its folder.
-	top, copied := string(repository), filepath.Join(resolved(scratch), filepath.Base(string(repository)))
+	// The copy has the whole path, since go.mod may lead up from it, and code outside a module is named by its folder.
+	top := string(repository)
+	copied := filepath.Join(resolved(scratch), withinScratch(top))
 	var names []string
 	for _, source := range r.paths {
 		located := resolved(opts.path(source))
@@ -123,6 +124,9 @@ func (r *revision) read(ctx context.Context, repository git.Repository, tree str
 		return slices.Contains(names, name) || slices.Contains(moduleFiles, path.Base(name)) ||
 			slices.ContainsFunc(readers, func(p *producer) bool { return p.Claims(name) })
 	})
+	if err == nil {
+		err = lendGo(ctx, repository, resolved(scratch))
+	}
 	if err == nil {
 		// This marks the project's root, as it does in the working tree.
 		err = os.WriteFile(filepath.Join(copied, ".git"), nil, 0o600)

@@ -46,6 +46,7 @@ func TestAChangeOfPlaceIsAChangeOfMeaning(t *testing.T) {
 		{"Hubs MUST, in order:\n\n1. sign\n2. send\n", "Hubs MUST, in order:\n\n1. send\n2. sign\n", changed + "order"},
 		{"Hubs MUST answer:\n\n```\n403\n```\n", "Hubs MUST answer:\n\n```\n200\n```\n", changed + "block"},
 		{"Status: Draft\n\nHubs MUST log.\n", "Status: Final\n\nHubs MUST log.\n", changed + "status text"},
+		{"Hubs MUST send `a  b`.\n", "Hubs MUST send `a b`.\n", changed + "text"},
 		{"Hubs MUST [log](a.md).\n", "Hubs MUST [log](b.md).\n", changed + "text"},
 		{"## A\n\nHubs MUST log.\n\n## B\n\nHubs MUST sign.\n", "## B\n\nHubs MUST sign.\n\n## A\n\nHubs MUST log.\n", changed + "order"},
 		{"## Staff\n\nGates MUST open.\n", "## Guests\n\nGates MUST open.\n", changed + "heading"},
@@ -93,6 +94,42 @@ func TestClaimsOnARuleOrItsParentAreAffected(t *testing.T) {
 	}
 	if open := spec.Unclaimed(claiming(t, build(t, kiro), "1.1", "1.2")); len(open) != 1 || open[0].ID != "Requirement 2.1" {
 		t.Errorf("unclaimed: %+v", open)
+	}
+}
+
+func TestAClaimCoversConditionsAndExceptions(t *testing.T) {
+	const text = "Lamps MUST burn.\n\nWhile a till is frozen:\n\nR-1: Tills MUST refuse cash.\n\nR-2: Tills MUST beep. This holds for an hour.\n\n" +
+		"Bells MUST ring.\n\nR-3: Doors MUST shut.\n\nHowever, medics may enter.\n"
+	before := claiming(t, build(t, text), "R-1", "R-2", "R-3")
+	for word, want := range map[string]string{"frozen": "for R-1,for R-2", "hour": "for R-2", "medics": "for R-3", "Lamps": "", "Bells": ""} {
+		items := diffOf(t, before, claiming(t, build(t, strings.Replace(text, word, "other", 1)), "R-1", "R-2", "R-3"))
+		if got := strings.Join(slices.DeleteFunc(items, func(item string) bool { return !strings.HasPrefix(item, "for ") }), ","); got != want {
+			t.Errorf("a change of %q affects %q", word, got)
+		}
+	}
+	for root, word := range map[string]string{"for R-2": "frozen", "for R-3": "medics", "R-1": "frozen"} {
+		view, err := profiles.Project(before, profiles.Query{Roots: []string{root}}, profiles.Options{})
+		if err != nil || !strings.Contains(string(view.JSON), word) {
+			t.Errorf("the context of %q lacks %q: %v", root, word, err)
+		}
+	}
+}
+
+func TestAClaimByPathHoldsUnderAnySource(t *testing.T) {
+	for name, want := range map[string]bool{"docs/login/spec.md": true, "login/spec.md": true, "spec.md": false, "old/login/spec.md": false} {
+		g := claiming(t, buildFiles(t, spec.File{Name: name, Data: []byte("FR-1: The kiosk MUST check a code.")}), "docs/login/spec:FR-1", "login/spec:FR-1")
+		if long, short := g.Node("for docs/login/spec:FR-1"), g.Node("for login/spec:FR-1"); (len(long.Diagnostics) == 0) != want || want && len(short.Diagnostics) > 0 {
+			t.Errorf("%s: %v, %v", name, long.Diagnostics, short.Diagnostics)
+		}
+	}
+}
+
+func TestAnArchivedChangeHasNoRules(t *testing.T) {
+	const rule = "### Requirement: Session Expiry\n\nSessions SHALL expire.\n"
+	g := claiming(t, buildFiles(t, spec.File{Name: "specs/auth/spec.md", Data: []byte(rule)},
+		spec.File{Name: "changes/archive/1/specs/auth/spec.md", Data: []byte("## ADDED Requirements\n\n" + rule)}), "Requirement: Session Expiry")
+	if open, faults := spec.Unclaimed(g), g.Node("for Requirement: Session Expiry").Diagnostics; len(open)+len(faults) > 0 {
+		t.Errorf("unclaimed: %+v; diagnostics: %v", open, faults)
 	}
 }
 

@@ -66,8 +66,9 @@ func (r *reader) addProse(under int, mark string, t *markdown.Text) int {
 }
 
 // addLines adds blocks under a line. A list, a table or code stands under the paragraph before it.
+// So does a paragraph after one that ends in a colon, and with it all labelled paragraphs in a row.
 func (r *reader) addLines(blocks []markdown.Block, under int) {
-	last := under
+	last, leadIn := under, under
 	for i := range blocks {
 		switch block := &blocks[i]; block.Kind {
 		case markdown.Paragraph, markdown.Heading, markdown.Entry:
@@ -75,7 +76,15 @@ func (r *reader) addLines(blocks []markdown.Block, under int) {
 			if block.Quoted {
 				mark = graph.QuotedLine
 			}
-			last = r.addProse(under, mark, &block.Text)
+			if i > 0 && blocks[i-1].Kind == markdown.Paragraph && strings.HasSuffix(blocks[i-1].Plain, ":") && !isLabelled(&blocks[i-1]) {
+				leadIn = last
+			} else if i == 0 || !isLabelled(block) || !isLabelled(&blocks[i-1]) {
+				leadIn = under
+			}
+			if strings.HasSuffix(block.Plain, ":") && !isLabelled(block) {
+				leadIn = under
+			}
+			last = r.addProse(leadIn, mark, &block.Text)
 			r.addLines(block.Children, last)
 		case markdown.List, markdown.Item:
 			r.addItems(block, last)
@@ -89,6 +98,11 @@ func (r *reader) addLines(blocks []markdown.Block, under int) {
 			}
 		}
 	}
+}
+
+func isLabelled(block *markdown.Block) bool {
+	name, _ := cutLabel(block.Plain, block.Strong)
+	return name != ""
 }
 
 func (r *reader) addItems(list *markdown.Block, under int) {

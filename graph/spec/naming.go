@@ -71,7 +71,7 @@ func (l *label) qualified() string { return l.section.document.key + ":" + l.nam
 func markProposals(namesakes []*label) {
 	var base *label
 	for _, l := range namesakes {
-		if !isDelta(l.section.status) {
+		if !isDelta(l.section.status) && l.section.status != archived {
 			if base != nil {
 				return
 			}
@@ -114,6 +114,9 @@ func (l *label) aliases() []string {
 		return all
 	}
 	all = append(all, l.name, d.stem+":"+l.name)
+	if strings.Count(d.path, "/") > 1 {
+		all = append(all, path.Base(path.Dir(d.path))+"/"+d.stem+":"+l.name)
+	}
 	if number, ok := strings.CutPrefix(l.name, "Requirement "); ok && l.isCriterion {
 		all = append(all, number)
 	}

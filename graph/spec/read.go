@@ -104,7 +104,9 @@ func (b *builder) read(file File, key string) error {
 	}
 	r := reader{builder: b, document: d, section: d.root}
 	blocks := markdown.Parse(d.text, strings.EqualFold(path.Ext(d.name), ".mdx"))
-	d.root.status = documentStatus(blocks)
+	if d.root.status = documentStatus(blocks); strings.Contains("/"+d.name, "/changes/archive/") {
+		d.root.status = archived
+	}
 	r.addLine(0, "", "", nil)
 	titles, before := 0, len(b.found)
 	isHeading := func(block markdown.Block) bool { return block.Kind == markdown.Heading && block.Plain != "" }

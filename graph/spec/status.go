@@ -40,7 +40,7 @@ var statusOfHeading = func() map[string]string {
 func isVoid(status string) bool {
 	switch status {
 	case "removed", "renamed", "out-of-scope", "considered", "rejected",
-		"superseded", "superceded", "declined", "withdrawn", "abandoned", "obsolete":
+		"superseded", "superceded", "declined", "withdrawn", "abandoned", "obsolete", archived:
 		return true
 	}
 	return false
@@ -65,14 +65,28 @@ func statusUnder(title, outer string) string {
 	return outer
 }
 
+// afterStatus are the words that may follow a status. Any other makes it an adjective, as in "rejected orders".
+var afterStatus = strings.Fields("by on in as at for with per since because due after until and but see")
+
 // statusIn returns the status that a text starts with, or "".
 func statusIn(text string) string {
-	word, _, _ := strings.Cut(plainTitle(text), " ")
-	if slices.Contains(documentStatuses, word) {
-		return word
+	title := plainTitle(text)
+	word, rest, _ := strings.Cut(title, " ")
+	next, _, _ := strings.Cut(rest, " ")
+	isAdjective := next != "" && strings.Contains(strings.ToLower(text), word+" "+next) && !slices.Contains(afterStatus, next)
+	switch {
+	case title == "not accepted", title == "not approved":
+		return "rejected"
+	case !slices.Contains(documentStatuses, word) || isAdjective && isVoid(word):
+		return ""
+	case next == "superseded", strings.HasPrefix(rest, "now superseded"):
+		return "superseded"
 	}
-	return ""
+	return word
 }
+
+// archived is the status of OpenSpec's finished changes, whose rules have moved to its specifications.
+const archived = "archived"
 
 // documentStatus finds a document's status in its front matter, in a field before its first section,
 // or under a heading "Status" of a decision record. Further down, a status is more often that of an order.
@@ -91,7 +105,10 @@ func documentStatus(blocks []markdown.Block) string {
 				headings++
 			}
 			if plainTitle(block.Plain) == "status" && i+1 < len(blocks) && isStatusSection(block, &blocks[i+1], blocks) {
-				status = statusIn(blocks[i+1].Plain)
+				// Tools for decision records add the later status as a paragraph of its own.
+				if status = statusIn(blocks[i+1].Plain); i+2 < len(blocks) && strings.HasPrefix(plainTitle(blocks[i+2].Plain), "superseded by") {
+					status = "superseded"
+				}
 			}
 		case headings <= 1:
 			status = statusField(block)

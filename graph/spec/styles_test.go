@@ -33,6 +33,18 @@ func TestAuthorsStructure(t *testing.T) {
 	}
 }
 
+func TestADocumentsStatus(t *testing.T) {
+	for top, want := range map[string]string{
+		"Status: Rejected (too slow)": "rejected", "Status: rejected orders MUST be kept.": "", "Status: Not accepted": "rejected",
+		"Status: Accepted, superseded by ADR 9": "superseded", "Status: Accepted Standard": "accepted", "Status: Superseded by ADR 9": "superseded",
+		"## Status\n\nAccepted\n\nSuperseded by [9](9.md)": "superseded", "## Status\n\nAccepted\n\nSupersedes [1](1.md)": "accepted",
+	} {
+		if got := saying(t, build(t, "# Hubs\n\n"+top+"\n\n## Rules\n\nHubs MUST log.\n"), "log").Status; got != want {
+			t.Errorf("%q gives %q", top, got)
+		}
+	}
+}
+
 func TestTasksCiteCriteria(t *testing.T) {
 	g := buildFiles(t, spec.File{Name: "requirements.md", Data: []byte(kiro)},
 		spec.File{Name: "tasks.md", Data: []byte("# Tasks\n\n- [ ] 1. Wire the printer\n  - _Requirements: 1.2, 2.1_\n")})

@@ -101,7 +101,7 @@ func spell(statement string) []string {
 				continue
 			case sameWords[word] != "":
 				word = sameWords[word]
-			case smallNumbers[word] != "":
+			case smallNumbers[word] != "" && (len(words) == 0 || words[len(words)-1] != "no"):
 				word = smallNumbers[word]
 			case isAfterNumber && unitOf(word) != "":
 				word = unitOf(word)

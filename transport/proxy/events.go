@@ -94,7 +94,7 @@ func (o *oneLine) Read(p []byte) (n int, err error) {
 	case o.err != nil:
 		n = copy(p, "\n")
 		o.isDone = n > 0
-		return n, nil //nolint:nilerr // The line is ended first, and the caller finds the error in o.err.
+		return n, nil //nolint:nilerr // A message that broke off must end its line too, or it would spoil the next.
 	}
 	n, o.err = o.message.Read(p)
 	for i, c := range p[:n] {

@@ -4,9 +4,13 @@ package directive
 import "strings"
 
 // ClaimedIDs splits a list at commas and spaces, but keeps a label such as "Requirement 1.2.3" whole.
+// A name, as in "Requirement: Session Expiry" or "Session Expiry", runs to the next comma.
 func ClaimedIDs(list string) (ids []string) {
 	for item := range strings.SplitSeq(list, ",") {
 		words := strings.Fields(item)
+		if len(words) > 1 && (strings.HasSuffix(words[0], ":") || !strings.ContainsAny(item, "0123456789:./_")) {
+			ids, words = append(ids, strings.Join(words, " ")), nil
+		}
 		for len(words) > 0 {
 			size := 1
 			for i := 1; i < min(len(words), 3) && !isNumbered(words[i-1]); i++ {

@@ -74,9 +74,16 @@ func (r Repository) Tracked(ctx context.Context) ([]string, error) {
 	return r.list(ctx, "ls-files", "-z", "--cached")
 }
 
-// Ignored returns the names of the files and folders that git ignores, a folder's with a final slash.
-func (r Repository) Ignored(ctx context.Context) ([]string, error) {
-	return r.list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+// IgnoredGo returns the names of the Go files that git ignores.
+func (r Repository) IgnoredGo(ctx context.Context) ([]string, error) {
+	return r.list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", "*.go")
+}
+
+// UsersIgnoreFile returns the path of the file that lists what the user ignores in all repositories.
+func (r Repository) UsersIgnoreFile(ctx context.Context) (string, error) {
+	usual := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config"), "git", "ignore")
+	out, err := r.run(ctx, "", "config", "--type=path", "--default", filepath.ToSlash(usual), "--get", "core.excludesFile")
+	return strings.TrimSuffix(out, "\n"), err
 }
 
 // Tree returns the object name of a revision's tree. The revision

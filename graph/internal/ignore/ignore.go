@@ -66,9 +66,15 @@ func (l *List) folder(path string) *folder {
 		return known
 	}
 	f := &folder{path: path}
-	if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
-		f.top = path
-		f.read(filepath.Join(".git", "info", "exclude"))
+	if mark, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+		// An empty file marks the copy of a commit, all of which is tracked.
+		if f.top = path; mark.IsDir() || mark.Size() > 0 {
+			users, _ := git.Repository(path).UsersIgnoreFile(l.ctx) // Without git there is no such setting.
+			if users, err = filepath.EvalSymlinks(users); err == nil {
+				f.read(users)
+			}
+		}
+		f.read(filepath.Join(path, ".git", "info", "exclude"))
 	} else if path != filepath.Dir(path) {
 		above := l.folder(filepath.Dir(path))
 		f.top, f.rules, f.isListed = above.top, slices.Clip(above.rules), above.lists(path, true)
@@ -77,13 +83,12 @@ func (l *List) folder(path string) *folder {
 			f.rules, f.isListed = nil, false
 		}
 	}
-	f.read(".gitignore")
+	f.read(filepath.Join(path, ".gitignore"))
 	l.folders[path] = f
 	return f
 }
 
-func (f *folder) read(name string) {
-	file := filepath.Join(f.path, name)
+func (f *folder) read(file string) {
 	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
 		return
 	}

@@ -73,9 +73,20 @@ func (p *pairing) hasOtherLeadIn(old, now *graph.Node) bool {
 	}
 	from, to := p.before.Place(old), p.after.Place(now)
 	was, is := leadIn(from), leadIn(to)
-	return was != is && from.Section != nil && to.Section != nil &&
-		slices.ContainsFunc(from.Section.Lines, func(l graph.Line) bool { return l.Text == is }) &&
-		slices.ContainsFunc(to.Section.Lines, func(l graph.Line) bool { return l.Text == was })
+	return was != is && from.Section != nil && to.Section != nil && p.hasLine(from.Section, is) && p.hasLine(to.Section, was)
+}
+
+func (p *pairing) hasLine(section *graph.Node, text string) bool {
+	if p.lineTexts == nil {
+		p.lineTexts = map[*graph.Node]map[string]bool{}
+	}
+	if p.lineTexts[section] == nil {
+		p.lineTexts[section] = map[string]bool{}
+		for _, line := range section.Lines {
+			p.lineTexts[section][line.Text] = true
+		}
+	}
+	return p.lineTexts[section][text]
 }
 
 // findReordered marks the fewest members of each section that must have moved, to explain their new order.

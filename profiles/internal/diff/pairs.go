@@ -19,7 +19,9 @@ type pairing struct {
 	partners       map[*graph.Node]*graph.Node
 	reordered      map[*graph.Node]bool
 	removed, added []*graph.Node
-	moved          map[string]string
+	// lineTexts is filled for a section when it is first asked about.
+	lineTexts map[*graph.Node]map[string]bool
+	moved     map[string]string
 }
 
 func (p *pairing) newID(old string) string { return cmp.Or(p.moved[old], old) }

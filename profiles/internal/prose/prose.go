@@ -25,17 +25,21 @@ type Map struct {
 	// members are by the ID of their parent, in the order of the text.
 	members map[string][]*graph.Node
 	places  map[string]Place
+	heads   map[*graph.Node]*graph.Node
 }
 
 // New maps a graph.
 func New(g *graph.Graph) *Map {
-	m := &Map{Graph: g, members: map[string][]*graph.Node{}, places: map[string]Place{}}
+	m := &Map{Graph: g, members: map[string][]*graph.Node{}, places: map[string]Place{}, heads: map[*graph.Node]*graph.Node{}}
 	for i := range g.Nodes {
 		n := &g.Nodes[i]
 		if !Is(n) {
 			continue
 		}
 		m.members[n.Parent] = append(m.members[n.Parent], n)
+		if head := m.findHead(n); head != nil {
+			m.heads[n] = head
+		}
 		for at, line := range n.Lines {
 			for turn, id := range line.Nodes {
 				// A statement also has words from its lead-in, and may be said again elsewhere.
@@ -114,7 +118,9 @@ func (m *Map) Around(n *graph.Node) (sections []*graph.Node) {
 }
 
 // Head returns the statement that bears the label of a section's heading, or nil.
-func (m *Map) Head(section *graph.Node) *graph.Node {
+func (m *Map) Head(section *graph.Node) *graph.Node { return m.heads[section] }
+
+func (m *Map) findHead(section *graph.Node) *graph.Node {
 	for _, line := range section.Lines {
 		if n := m.Node(line.Label); n != nil {
 			if slices.ContainsFunc(append([]string{n.ID}, n.Aliases...), namedIn(section.Name)) {

@@ -143,12 +143,13 @@ func (r *reader) extendDrafts() {
 		}
 		wrapped[d.span] = append(wrapped[d.span], d)
 	}
-	attributeEnding, commentEnding := byEnd(r.attributes), byEnd(r.comments)
+	r.attributeEnding = r.byEnd(r.attributes)
+	commentEnding := r.byEnd(r.comments)
 	for _, d := range r.drafts {
 		sharing := wrapped[d.span]
 		for at := d.span.Start; ; {
 			before := int32(len(strings.TrimRight(r.text[:at], " \t\n")))
-			if attribute, ok := attributeEnding[before]; ok {
+			if attribute, ok := r.attributeEnding[before]; ok {
 				at, d.span.Start, d.above = attribute.Start, attribute.Start, nil
 				continue
 			}
@@ -169,11 +170,12 @@ func (r *reader) extendDrafts() {
 	}
 }
 
-func byEnd(spans []Span) map[int32]Span {
+// byEnd disregards whitespace at the end, which a line comment takes in.
+func (r *reader) byEnd(spans []Span) map[int32]Span {
 	ending := make(map[int32]Span, len(spans))
 	for _, s := range spans {
 		if !s.IsEmpty() {
-			ending[s.End] = s
+			ending[int32(len(strings.TrimRight(r.text[:s.End], " \t\n")))] = s
 		}
 	}
 	return ending

@@ -192,6 +192,13 @@ func (r *reader) bindNames() {
 func (r *reader) bindImport(f *found) {
 	imported := Import{Source: r.unquoted(f.source), Name: r.unquoted(f.name), Scope: r.scopeAt(f.node.Start)}
 	imported.All = strings.HasSuffix(f.head, ".all")
+	for at := f.node.Start; !imported.IsTestOnly; {
+		attribute, ok := r.attributeEnding[int32(len(strings.TrimRight(r.text[:at], " \t\n")))]
+		if !ok {
+			break
+		}
+		at, imported.IsTestOnly = attribute.Start, r.marksIn(attribute.Start, attribute.End)&TestOnly != 0
+	}
 	if f.head == "import.default" {
 		imported.Name = "default"
 	}

@@ -53,6 +53,7 @@ const (
 
 // reader holds what is needed only while an outline is made.
 type reader struct {
+	attributeEnding map[int32]Span
 	*Outline
 	dialect    Dialect
 	text       string

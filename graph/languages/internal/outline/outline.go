@@ -156,7 +156,9 @@ type Binding struct {
 type Import struct {
 	Source, Name string
 	All          bool
-	Scope        int32
+	// IsTestOnly says that an attribute keeps it to tests.
+	IsTestOnly bool
+	Scope      int32
 }
 
 // Op says what an expression is.

@@ -7,6 +7,7 @@ import (
 	"html"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -256,6 +257,10 @@ func (r *reader) code(n *ast.CodeSpan) {
 	}
 	for part := n.FirstChild(); part != nil; part = part.NextSibling() {
 		if t, ok := part.(*ast.Text); ok {
+			// Prose has single spaces, but in code they count.
+			if code := bytes.TrimSpace(t.Value(r.source)); bytes.Contains(code, []byte("  ")) || bytes.Contains(code, []byte("\t")) {
+				r.markup = append(r.markup, strconv.Quote(string(code)))
+			}
 			for i := t.Segment.Start; i < t.Segment.Stop; i++ {
 				if !r.isCell || !bytes.HasPrefix(r.source[i:], []byte(`\|`)) {
 					r.put(r.source[i], i)
