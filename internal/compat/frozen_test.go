@@ -21,6 +21,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pith/pith"
 	"github.com/pith/pith/bench/quiz"
 	"github.com/pith/pith/graph"
 	"github.com/pith/pith/graph/load"
@@ -31,11 +32,19 @@ import (
 	"github.com/pith/pith/transport/server"
 )
 
-const (
-	frozenDir = "../../testdata/format1"
-	// manifestSum never changes. Later samples go in a folder of their own.
-	manifestSum = "89aa99463f036f1e1e3ffc6e06ac72d164a137e8aec8506ac7f53a98dbc5a41a"
+// release is a folder of samples, with the SHA-256 of its manifest. Neither ever changes.
+type release struct{ dir, manifestSum string }
+
+var (
+	format1 = release{"../../testdata/format1", "89aa99463f036f1e1e3ffc6e06ac72d164a137e8aec8506ac7f53a98dbc5a41a"}
+	format2 = release{"../../testdata/format2", "a433b0944d686ae97ef994af950fbfd4bbab3777c691fda100cf2af18a09e083"}
 )
+
+func eachRelease(t *testing.T, test func(*testing.T, release)) {
+	for _, r := range []release{format1, format2} {
+		t.Run(filepath.Base(r.dir), func(t *testing.T) { test(t, r) })
+	}
+}
 
 type manifest struct {
 	Projections []sample
@@ -43,6 +52,7 @@ type manifest struct {
 		File   string
 		Frames []string
 	}
+	Conversations []struct{ File, View string }
 	Graphs []struct {
 		File, Revision string
 		Nodes          int
@@ -57,7 +67,7 @@ type manifest struct {
 }
 
 type sample struct {
-	File, View, Base, Key string
+	File, View, Base, Key, Dictionary string
 	Encoding              schemas.Encoding
 	Digest                schemas.Digest
 	schemas.Binding
@@ -71,22 +81,22 @@ func must(t *testing.T, err error) {
 }
 
 // frozen returns a file's bytes, or nil for no name.
-func frozen(t *testing.T, name string) []byte {
+func (r release) frozen(t *testing.T, name string) []byte {
 	t.Helper()
 	if name == "" {
 		return nil
 	}
-	data, err := os.ReadFile(filepath.Join(frozenDir, name))
+	data, err := os.ReadFile(filepath.Join(r.dir, name))
 	must(t, err)
 	return data
 }
 
 func sum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-func readManifest(t *testing.T) (m manifest) {
+func (r release) readManifest(t *testing.T) (m manifest) {
 	t.Helper()
-	data := frozen(t, "manifest.json")
-	if sum(data) != manifestSum {
+	data := r.frozen(t, "manifest.json")
+	if sum(data) != r.manifestSum {
 		t.Fatal("manifest.json has changed; restore it")
 	}
 	must(t, json.Unmarshal(data, &m))
@@ -97,9 +107,9 @@ func (m manifest) sample(file string) sample {
 	return m.Projections[slices.IndexFunc(m.Projections, func(s sample) bool { return s.File == file })]
 }
 
-func (s sample) check(t *testing.T, view []byte, header schemas.Header) {
+func (s sample) check(t *testing.T, r release, view []byte, header schemas.Header) {
 	t.Helper()
-	if !bytes.Equal(view, frozen(t, s.View)) {
+	if !bytes.Equal(view, r.frozen(t, s.View)) {
 		t.Errorf("%s does not give %s", s.File, s.View)
 	}
 	if header.Encoding != s.Encoding || header.Digest != s.Digest || header.Binding != s.Binding || header.Size != len(view) {
@@ -107,15 +117,17 @@ func (s sample) check(t *testing.T, view []byte, header schemas.Header) {
 	}
 }
 
-func TestFrozenFilesAreUntouched(t *testing.T) {
-	left := readManifest(t).Files
-	must(t, fs.WalkDir(os.DirFS(frozenDir), ".", func(name string, entry fs.DirEntry, err error) error {
+func TestFrozenFilesAreUntouched(t *testing.T) { eachRelease(t, checkFilesAreUntouched) }
+
+func checkFilesAreUntouched(t *testing.T, r release) {
+	left := r.readManifest(t).Files
+	must(t, fs.WalkDir(os.DirFS(r.dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || name == "manifest.json" {
 			return err
 		}
 		if want, listed := left[name]; !listed {
 			t.Errorf("%s is not in the manifest", name)
-		} else if sum(frozen(t, name)) != want {
+		} else if sum(r.frozen(t, name)) != want {
 			t.Errorf("%s has changed; restore it", name)
 		}
 		delete(left, name)
@@ -126,24 +138,51 @@ func TestFrozenFilesAreUntouched(t *testing.T) {
 	}
 }
 
-func TestFrozenProjections(t *testing.T) {
-	for _, s := range readManifest(t).Projections {
+func TestFrozenProjections(t *testing.T) { eachRelease(t, checkProjections) }
+
+func checkProjections(t *testing.T, r release) {
+	for _, s := range r.readManifest(t).Projections {
 		t.Run(s.File, func(t *testing.T) {
-			view, header, err := replay.Decode(frozen(t, s.File), replay.Options{Base: frozen(t, s.Base), Key: frozen(t, s.Key)})
+			opts := replay.Options{Base: r.frozen(t, s.Base), Key: r.frozen(t, s.Key)}
+			if s.Dictionary != "" {
+				dictionary, err := schemas.ParseDictionary(r.frozen(t, s.Dictionary))
+				must(t, err)
+				opts.Dictionaries = []*schemas.Dictionary{dictionary}
+			}
+			view, header, err := replay.Decode(r.frozen(t, s.File), opts)
 			must(t, err)
-			s.check(t, view, header)
+			s.check(t, r, view, header)
 		})
 	}
 }
 
-func TestFrozenSequences(t *testing.T) {
-	m := readManifest(t)
+func TestFrozenConversations(t *testing.T) {
+	for _, c := range format2.readManifest(t).Conversations {
+		decoded, err := pith.DecodeMessages(format2.frozen(t, c.File), pith.MessagesOptions{})
+		if must(t, err); !bytes.Equal(decoded.Request, format2.frozen(t, c.View)) {
+			t.Errorf("%s does not give %s", c.File, c.View)
+		}
+	}
+}
+
+// Samples reach only a part of the built-in dictionary, and stored frames may need any of it.
+func TestFrozenBuiltinDictionary(t *testing.T) {
+	built := release{dir: "../../schemas/builtin"}
+	if sum(slices.Concat(built.frozen(t, "text.jsonl"), built.frozen(t, "codes.txt"))) != "4bd7b421eed93e3a00e62fa7fe51004ed1854c7b5e4031c2a7a7afcb46ca8a5b" {
+		t.Error("schemas/builtin has changed; restore it")
+	}
+}
+
+func TestFrozenSequences(t *testing.T) { eachRelease(t, checkSequences) }
+
+func checkSequences(t *testing.T, r release) {
+	m := r.readManifest(t)
 	for _, sequence := range m.Sequences {
-		frames := bytes.NewReader(frozen(t, sequence.File))
+		frames := bytes.NewReader(r.frozen(t, sequence.File))
 		for _, file := range sequence.Frames {
 			view, header, err := replay.ReadFrame(frames, replay.Options{})
 			must(t, err)
-			m.sample(file).check(t, view, header)
+			m.sample(file).check(t, r, view, header)
 		}
 		if _, _, err := replay.ReadFrame(frames, replay.Options{}); !errors.Is(err, io.EOF) {
 			t.Errorf("%s ends with %v", sequence.File, err)
@@ -151,49 +190,53 @@ func TestFrozenSequences(t *testing.T) {
 	}
 }
 
-func source(t *testing.T, name string) *graph.Graph {
+func (r release) source(t *testing.T, name string) *graph.Graph {
 	t.Helper()
 	if name == "" {
 		return nil
 	}
-	g, err := load.Load(t.Context(), []string{name}, load.Options{Dir: frozenDir})
+	g, err := load.Load(t.Context(), []string{name}, load.Options{Dir: r.dir})
 	must(t, err)
 	return g
 }
 
 // sameContent compares without the types of today, which would hide a member that they drop.
-func sameContent[T any](t *testing.T, read T, name string) {
+func sameContent[T any](t *testing.T, r release, read T, name string) {
 	t.Helper()
 	again, err := json.Marshal(read)
 	must(t, err)
 	var got, want any
 	must(t, json.Unmarshal(again, &got))
-	must(t, json.Unmarshal(frozen(t, name), &want))
+	must(t, json.Unmarshal(r.frozen(t, name), &want))
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%s reads as %s", name, again)
 	}
 }
 
-func TestFrozenGraphs(t *testing.T) {
-	for _, saved := range readManifest(t).Graphs {
-		g := source(t, saved.File)
+func TestFrozenGraphs(t *testing.T) { eachRelease(t, checkGraphs) }
+
+func checkGraphs(t *testing.T, r release) {
+	for _, saved := range r.readManifest(t).Graphs {
+		g := r.source(t, saved.File)
 		if g.Revision != saved.Revision || len(g.Nodes) != saved.Nodes {
 			t.Errorf("%s has the revision %s and %d nodes", saved.File, g.Revision, len(g.Nodes))
 		}
-		sameContent(t, g, saved.File)
+		sameContent(t, r, g, saved.File)
 	}
 }
 
 // profileVersion is the version of its profile that a view starts with.
 var profileVersion = regexp.MustCompile(`"version":\d+`)
 
-func TestFrozenViewsVerify(t *testing.T) {
-	for _, saved := range readManifest(t).Profiles {
+func TestFrozenViewsVerify(t *testing.T) { eachRelease(t, checkViewsVerify) }
+
+func checkViewsVerify(t *testing.T, r release) {
+	for _, saved := range r.readManifest(t).Profiles {
 		t.Run(saved.Profile, func(t *testing.T) {
-			view, header, err := replay.Decode(frozen(t, saved.File), replay.Options{Profile: &saved.Profile, Digest: saved.Digest})
+			view, header, err := replay.Decode(r.frozen(t, saved.File), replay.Options{Profile: &saved.Profile, Digest: saved.Digest})
 			must(t, err)
-			g, against := source(t, saved.Source), source(t, saved.Against)
-			if header.Profile == string(profiles.FullGraph) && source(t, saved.File).Revision != g.Revision {
+			g, against := r.source(t, saved.Source), r.source(t, saved.Against)
+			if header.Profile == string(profiles.FullGraph) && r.source(t, saved.File).Revision != g.Revision {
 				t.Error("as a source, the view is another graph")
 			}
 			err = profiles.Verify(profiles.View{JSON: view, Binding: header.Binding}, g, against)
@@ -215,7 +258,8 @@ func TestFrozenViewsVerify(t *testing.T) {
 }
 
 func TestFrozenAgentManifest(t *testing.T) {
-	saved, g := source(t, "graphs/shop.json"), source(t, "sources/agent.json")
+	r := format1
+	saved, g := r.source(t, "graphs/shop.json"), r.source(t, "sources/agent.json")
 	for _, id := range []string{"clerk", "clerk.count", "clerk.clear"} {
 		got, want := g.Node(id), saved.Node(id)
 		if got == nil || got.Kind != want.Kind || got.Doc != want.Doc || got.Body != want.Body || !bytes.Equal(got.Extra, want.Extra) ||
@@ -226,9 +270,10 @@ func TestFrozenAgentManifest(t *testing.T) {
 }
 
 func TestFrozenQuizKey(t *testing.T) {
-	key, err := quiz.ReadKey(frozen(t, "quiz/key.json"))
+	r := format1
+	key, err := quiz.ReadKey(r.frozen(t, "quiz/key.json"))
 	must(t, err)
-	sameContent(t, key, "quiz/key.json")
+	sameContent(t, r, key, "quiz/key.json")
 	var reply strings.Builder
 	for _, q := range key.Questions[1:] {
 		fmt.Fprintf(&reply, "%d: %s\n", q.Number, q.Answer)
@@ -240,9 +285,11 @@ func TestFrozenQuizKey(t *testing.T) {
 	}
 }
 
-func TestFrozenServerCache(t *testing.T) {
-	m, dir := readManifest(t), t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(frozenDir, "serve-cache"))))
+func TestFrozenServerCache(t *testing.T) { eachRelease(t, checkServerCache) }
+
+func checkServerCache(t *testing.T, r release) {
+	m, dir := r.readManifest(t), t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(r.dir, "serve-cache"))))
 	views, err := cache.Open(dir, cache.Options{})
 	must(t, err)
 	defer views.Close()
@@ -266,12 +313,12 @@ func TestFrozenServerCache(t *testing.T) {
 	for _, file := range m.Stored {
 		s := m.sample(file)
 		path := "/v1/views/" + s.Digest.String()
-		if !bytes.Equal(get(path, "application/json"), frozen(t, s.View)) {
+		if !bytes.Equal(get(path, "application/json"), r.frozen(t, s.View)) {
 			t.Errorf("the cache does not give %s", s.View)
 		}
 		view, header, err := replay.Decode(get(path, "application/vnd.pith"), replay.Options{})
 		must(t, err)
 		s.Encoding = schemas.Binary
-		s.check(t, view, header)
+		s.check(t, r, view, header)
 	}
 }

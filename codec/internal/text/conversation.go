@@ -30,6 +30,8 @@ type Conversation struct {
 	check  schemas.Check
 	texts  int
 	given  notation.Clauses
+	// saved is what the texts so far have surely saved.
+	saved costs.Cost
 	// numberOf finds the text that showed a view.
 	numberOf map[schemas.Digest]int
 }
@@ -49,11 +51,23 @@ func (c *Conversation) Add(e *Encoder, t *tree.Tree, digest schemas.Digest) []by
 		return nil
 	}
 	check := c.check.Next(digest, false)
-	best := c.cheapest(e, t, digest, check)
-	if !c.beats(best.text, t.Text) {
+	// After the first text, more are likely to follow and to share the cost of a clause.
+	// Earlier savings may pay for it, so that the conversation as a whole never costs more than JSON.
+	const mostSharing = 3
+	best := c.cheapest(e, t, digest, check, min(c.texts+1, mostSharing))
+	saving, credit := c.saving(best.text, t.Text), costs.Cost(0)
+	if best.used&c.owed() != 0 {
+		if credit = c.saved; saving+credit <= 0 {
+			c.memory.Rewind()
+			best = c.cheapest(e, t, digest, check, 0)
+			saving, credit = c.saving(best.text, t.Text), 0
+		}
+	}
+	if saving+credit <= 0 {
 		c.memory.Rewind()
 		return nil
 	}
+	c.saved += saving
 	c.memory.Commit()
 	c.check, c.texts, c.given = check, c.texts+1, c.given|best.used
 	if c.numberOf == nil {
@@ -65,18 +79,19 @@ func (c *Conversation) Add(e *Encoder, t *tree.Tree, digest schemas.Digest) []by
 	return best.text
 }
 
-func (c *Conversation) beats(text, json []byte) bool {
-	const sureSaving = 200
-	if 2*len(text)+sureSaving < len(json) {
-		return true
+// saving is the least that a text saves against the JSON, and negative if it may cost more.
+func (c *Conversation) saving(text, json []byte) costs.Cost {
+	const sureBytes, sureTokens = 200, 10
+	if 2*len(text)+sureBytes < len(json) {
+		return sureTokens * costs.Token
 	}
 	plain := costs.WholeJSON(json)
 	if c.IsAlone {
 		// The caller, who counts real tokens, has the last word.
-		return costs.Whole(text) < plain+plain/8
+		return plain + plain/8 - costs.Whole(text)
 	}
 	// The margin is for words that a vocabulary cuts differently in their new company.
-	return costs.Whole(text) < plain-plain/128-3*costs.Token
+	return plain - plain/128 - 3*costs.Token - costs.Whole(text)
 }
 
 type sealed struct {
@@ -85,7 +100,7 @@ type sealed struct {
 }
 
 // cheapest leaves in the memory what the text that it returns would add.
-func (c *Conversation) cheapest(e *Encoder, t *tree.Tree, digest schemas.Digest, check schemas.Check) sealed {
+func (c *Conversation) cheapest(e *Encoder, t *tree.Tree, digest schemas.Digest, check schemas.Check, sharing int) sealed {
 	seal := func(s sealable) sealed { return sealed{c.seal(s, check), s.used} }
 	if number := c.numberOf[digest]; number != 0 {
 		return seal(sameAs(number))
@@ -98,7 +113,7 @@ func (c *Conversation) cheapest(e *Encoder, t *tree.Tree, digest schemas.Digest,
 	estimate := &e.planner.estimate
 	estimate.ResetWithoutEntries(t)
 	hasManyAlike := estimate.MostAlike() >= manyAlike || c.IsAlone && estimate.MostAlike() >= costs.FewestShapeUses
-	recalled := e.recall.Write(&c.memory, t, estimate, c.texts+1, c.owed())
+	recalled := e.recall.Write(&c.memory, t, estimate, c.texts+1, c.owed(), sharing)
 	best := seal(sealable{head: recalled.Entries, rest: recalled.Body, values: valuesOf(t), used: recalled.Used})
 	if !hasManyAlike {
 		return best

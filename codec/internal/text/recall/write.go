@@ -37,14 +37,13 @@ type Text struct {
 }
 
 // Write spells a view as text number of a conversation, and adds what it shows to the memory, which
-// keeps slices of the tree's text. It uses a clause that is still owed only where that pays.
-func (w *Writer) Write(m *Memory, t *tree.Tree, estimate *costs.Estimate, number int, owed notation.Clauses) Text {
+// keeps slices of the tree's text. It uses a clause that is still owed only if that would pay over so many like texts.
+func (w *Writer) Write(m *Memory, t *tree.Tree, estimate *costs.Estimate, number int, owed notation.Clauses, texts int) Text {
 	m.init()
 	c := &w.chooser
 	c.Memory, c.tree, c.costs, c.number, c.allowed = m, t, estimate, number, notation.AllClauses
-	// After the first text, more are likely to follow and to share a clause's cost.
 	pays := func(clause notation.Clause, gain costs.Cost) bool {
-		return !owed.Has(clause) || gain*min(number, 3) >= costs.Clause(clause)
+		return !owed.Has(clause) || gain*texts >= costs.Clause(clause)
 	}
 	for isSettled := false; !isSettled; {
 		m.Rewind()
