@@ -53,7 +53,7 @@ type manifest struct {
 		Frames []string
 	}
 	Conversations []struct{ File, View string }
-	Graphs []struct {
+	Graphs        []struct {
 		File, Revision string
 		Nodes          int
 	}
@@ -68,8 +68,8 @@ type manifest struct {
 
 type sample struct {
 	File, View, Base, Key, Dictionary string
-	Encoding              schemas.Encoding
-	Digest                schemas.Digest
+	Encoding                          schemas.Encoding
+	Digest                            schemas.Digest
 	schemas.Binding
 }
 
