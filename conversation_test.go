@@ -233,3 +233,15 @@ func FuzzConversationReader(f *testing.F) {
 		}
 	})
 }
+
+func TestResultsThatCannotBeJudged(t *testing.T) {
+	output := `[{"type":"function_call_output","call_id":"c","output":"{ \"a\": 1 }"}]`
+	if m, err := pith.EncodeMessages([]byte(output), pith.MessagesOptions{}); err != nil || string(m.Request) != output {
+		t.Errorf("the result of an unknown call became %s, %v", m.Request, err)
+	}
+	for _, other := range []string{`[{"role":"tool","content":[{"type":"tool-result"}]}]`, `[{"role":"user","parts":[{"functionResponse":{}}]}]`} {
+		if _, err := pith.EncodeMessages([]byte(other), pith.MessagesOptions{}); schemas.CodeOf(err) != schemas.CodeNotMessages {
+			t.Errorf("%s: %v", other, err)
+		}
+	}
+}

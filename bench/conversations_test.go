@@ -3,8 +3,10 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -127,4 +129,32 @@ func BenchmarkLongConversations(b *testing.B) {
 		}
 	}, func() { converse(b, results) })
 	b.ReportMetric(times[1]/times[0], "of-short")
+}
+
+func TestNoConversationCostsMoreThanItsJSON(t *testing.T) {
+	counter, err := tokens.Load(o200k)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	fillers := []string{"paid", "Stoneware mug, 350 ml", strings.Repeat("-", 64), strings.Repeat("=", 40), "a" + strings.Repeat(" ", 70), "https://example.com/v1/orders"}
+	for range 300 {
+		results, filler, keys, rows := make([][]byte, 8), fillers[r.IntN(len(fillers))], 1+r.IntN(6), 1+r.IntN(6)
+		for i := range results {
+			records := make([]map[string]string, rows)
+			for row := range records {
+				records[row] = map[string]string{"id": fmt.Sprint(r.IntN(1000))}
+				for _, key := range []string{"rule", "status", "note", "owner", "link", "title"}[:keys] {
+					records[row][key] = []string{filler, fillers[r.IntN(2)]}[r.IntN(2)]
+				}
+			}
+			results[i], _ = json.Marshal(records)
+		}
+		saved := 0
+		for _, shown := range converse(t, results) {
+			if saved += counter.Count(shown.Plain) - counter.Count(shown.Text); saved < 0 {
+				t.Fatalf("it costs %d more, up to %s", -saved, shown.Text)
+			}
+		}
+	}
 }

@@ -34,6 +34,8 @@ func (s *Session) carryOut(c *call, payload []byte) (a answer, err error) {
 	case "reader":
 		s.readers[c.Handle] = pith.NewConversationReader(s.expectations(c))
 		return a, nil
+	case "release":
+		return a, nil
 	case "next":
 		return s.next(c, payload)
 	}

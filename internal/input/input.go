@@ -130,12 +130,18 @@ func (s *Source) begin(path string) error {
 			s.size = max(0, info.Size()-at)
 		}
 	}
-	s.Start, err = io.ReadAll(io.LimitReader(s.file, startBytes))
-	s.Reader = bytes.NewReader(s.Start)
-	// Once it has ended, a terminal would wait for more if it were read again.
-	if len(s.Start) == startBytes {
-		s.Reader = io.MultiReader(s.Reader, s.file)
+	// A line is enough too, and the next may be long in coming.
+	start := make([]byte, startBytes)
+	for err == nil && len(s.Start) < startBytes && !bytes.Contains(s.Start, []byte("\n")) {
+		var n int
+		n, err = s.file.Read(start[len(s.Start):])
+		s.Start = start[:len(s.Start)+n]
 	}
+	// Once it has ended, a terminal would wait for more if it were read again.
+	if s.Reader = bytes.NewReader(s.Start); errors.Is(err, io.EOF) {
+		return nil
+	}
+	s.Reader = io.MultiReader(s.Reader, s.file)
 	return err
 }
 

@@ -31,14 +31,14 @@ func Rewrite(request []byte, replace func(call Call, text []byte) []byte) ([]byt
 				return nil, schemas.Errorf(schemas.CodeNotMessages, "this is no list of messages: /%d has neither a role nor a type", i)
 			}
 		}
-		return w.messages(list), nil
+		return w.checked(w.messages(list))
 	}
 	body := splice.Object(request)
 	w.hasStoredHistory = body.Has("previous_response_id") || body.Has("conversation")
 	for _, name := range []string{"messages", "input"} {
 		if list := body.Array(name); list.Valid() {
 			body.Set(name, w.messages(list))
-			return body.Join(), nil
+			return w.checked(body.Join())
 		}
 	}
 	if splice.Unquote(body.Get("input")) != nil || body.Has("prompt") || w.hasStoredHistory {
@@ -52,6 +52,15 @@ type walker struct {
 	// calls has the latest call of each ID. One of the older kind, which has none, is under "".
 	calls            map[string]Call
 	hasStoredHistory bool
+	// hasOtherForm says that a result is in the form of Vercel's AI SDK, of Bedrock's Converse or of Gemini.
+	hasOtherForm bool
+}
+
+func (w *walker) checked(request []byte) ([]byte, error) {
+	if w.hasOtherForm {
+		return nil, schemas.Errorf(schemas.CodeNotMessages, "the tool results are in neither OpenAI's nor Anthropic's form; pass each through a conversation")
+	}
+	return request, nil
 }
 
 func (w *walker) messages(list *splice.Container) []byte {
@@ -92,11 +101,19 @@ func (w *walker) responsesItem(item *splice.Container) {
 	case "shell_call":
 		w.calls[item.Text("call_id")] = Call{Tool: "shell", Arguments: item.Get("action"), IsFromProgram: isFromProgram(item)}
 	case "function_call_output", "custom_tool_call_output":
-		w.content(w.callOf(item, "call_id"), item, "output")
+		w.content(w.responsesCall(item), item, "output")
 	case "shell_call_output":
-		call := w.callOf(item, "call_id")
+		call := w.responsesCall(item)
 		eachObject(item, "output", func(output *splice.Container) { w.text(call, output, "stdout") })
 	}
+}
+
+// responsesCall knows that a list of items may be only the new ones, also where no request around it says so.
+func (w *walker) responsesCall(result *splice.Container) Call {
+	call := w.callOf(result, "call_id")
+	_, found := w.calls[call.ID]
+	call.IsElsewhere = !found
+	return call
 }
 
 func (w *walker) anthropicMessage(message *splice.Container) {
@@ -107,6 +124,10 @@ func (w *walker) anthropicMessage(message *splice.Container) {
 		case "tool_result":
 			w.content(w.callOf(block, "tool_use_id"), block, "content")
 		}
+		w.hasOtherForm = w.hasOtherForm || block.Text("type") == "tool-result" || block.Has("toolResult")
+	})
+	eachObject(message, "parts", func(part *splice.Container) {
+		w.hasOtherForm = w.hasOtherForm || part.Has("functionResponse") || part.Has("function_response")
 	})
 }
 

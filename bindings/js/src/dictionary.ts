@@ -33,7 +33,7 @@ export function keptFor(dictionary: Dictionary | readonly Dictionary[] = []): Ke
 
 /** Makes a dictionary from samples, each of which is one message or JSON Lines. */
 export function train(samples: readonly Json[], options: WarningOption = {}): Dictionary {
-  const parts = samples.map(bytesOf);
+  const parts = samples.map((sample) => bytesOf(sample));
   const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let at = 0;
   for (const part of parts) {

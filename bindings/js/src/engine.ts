@@ -4,6 +4,7 @@ import type { Exports } from './wasi.js';
 /** A call's header, as internal/bridge reads it. */
 export interface Header {
   op: string;
+  release?: number[];
   [option: string]: unknown;
 }
 
@@ -16,7 +17,7 @@ export interface Answer {
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 class Engine {
-  /** The handles that this instance knows. */
+  /** The handles that this instance knows, the one used last at the end. */
   readonly held = new Set<number>();
   readonly #exports: Exports;
 
@@ -25,7 +26,7 @@ class Engine {
   }
 
   exchange(header: Header, payload: Uint8Array): Answer {
-    const release = released.splice(0).filter((handle) => this.held.delete(handle));
+    const release = [...released.splice(0), ...(header.release ?? [])].filter((handle) => this.held.delete(handle));
     const head = encoder.encode(JSON.stringify(release.length > 0 ? { ...header, release } : header));
     const [answerHead, answer] = this.#run(head, payload);
     if (answerHead.length === 0) return { payload: answer, warnings: [] };
@@ -64,6 +65,7 @@ export function provide(source: () => Exports): void {
 const released: number[] = [];
 const collector = new FinalizationRegistry<number>((handle) => released.push(handle));
 let handles = 0;
+const mostHeld = 2000;
 
 /** Something that lives in the engine. It keeps the calls that made it, so that another instance can have it too. */
 export class Kept {
@@ -83,9 +85,11 @@ export class Kept {
   }
 
   restoreIn(engine: Engine): void {
-    if (engine.held.has(this.handle)) return;
-    for (const [header, payload] of this.#calls) engine.exchange(header, payload);
+    if (!engine.held.delete(this.handle)) for (const [header, payload] of this.#calls) engine.exchange(header, payload);
     engine.held.add(this.handle);
+    // JavaScript's collector does not see the engine's memory, and so may wait far too long.
+    const [oldest] = engine.held;
+    if (oldest !== undefined && engine.held.size > mostHeld) engine.exchange({ op: 'release', release: [oldest] }, new Uint8Array());
   }
 }
 

@@ -1,6 +1,6 @@
 export type { Bytes, Json } from './bytes.js';
 export { Conversation, ConversationReader, decodeMessages, messages } from './conversation.js';
-export type { ConversationOptions, MessagesOptions } from './conversation.js';
+export type { ConversationOptions, MessagesOptions, Rewritten } from './conversation.js';
 export { Dictionary, train } from './dictionary.js';
 export { PithError } from './error.js';
 export type { Limits, Options } from './options.js';

@@ -52,7 +52,8 @@ test('values and texts come back', () => {
 test('refusals have codes and places', () => {
   assert.throws(() => pith.encode('[1,\nx]'), { name: 'PithError', line: 2 });
   assert.throws(() => pith.encode('"\ud800"'), { code: 'not-unicode' });
-  assert.throws(() => pith.encode(undefined), TypeError);
+  for (const value of [undefined, { a: new Map() }, Promise.resolve(1)]) assert.throws(() => pith.encode(value), TypeError);
+  assert.throws(() => pith.encode([NaN]), { code: 'json-not-finite' });
   assert.throws(() => pith.decode(pith.encode(1), { revision: 'v' }), { code: 'wrong-revision' });
 });
 
@@ -83,6 +84,23 @@ test('messages leave their argument alone, and name what they skip', () => {
   const warnings = [];
   pith.messages(smaller.slice(2), { onWarning: (warning) => warnings.push(warning) });
   assert.match(warnings.join(), /missing-text/);
+});
+
+test('messages hand on what is not JSON', () => {
+  const tool = Object.defineProperty({ name: 'orders', run() {}, since: new Date(0), count: 1n }, 'parse', { value: JSON.parse });
+  const request = Object.freeze({ tools: [tool], messages: history(minified) });
+  const smaller = pith.messages(request);
+  assert.equal(smaller.tools, request.tools);
+  assert.match(smaller.messages[1].content[0].content, /^pith2 /);
+  assert.notEqual(pith.messages(request.messages, { exclude: 'orders' }), request.messages);
+});
+
+test('a conversation goes on after thousands of others', () => {
+  const [conversation, twin] = [new pith.Conversation(), new pith.Conversation()];
+  assert.equal(conversation.add(orders), twin.add(orders));
+  const second = twin.add(orders);
+  for (let i = 0; i < 2500; i++) new pith.Conversation();
+  assert.equal(conversation.add(orders), second);
 });
 
 test('CommonJS can require it', { skip: !process.features.require_module && 'this Node cannot require a module' }, () => {

@@ -1,7 +1,10 @@
 import copy
 import json
 import pickle
+from collections import deque
+from pathlib import Path
 
+import pydantic
 import pytest
 
 import pith_codec
@@ -78,6 +81,24 @@ def test_messages_leave_their_argument_alone(orders):
 def test_a_copy_of_a_conversation_goes_its_own_way(orders):
     conversation = pith_codec.Conversation()
     first = conversation.add(orders)
-    branch = copy.deepcopy(conversation)
-    assert conversation.add(orders) == branch.add(orders) != first
+    branch, other = copy.deepcopy(conversation), copy.copy(conversation)
+    assert conversation.add(orders) == branch.add(orders) == other.add(orders) != first
     assert conversation.add("No such order.") == "No such order."
+
+
+class Order(pydantic.BaseModel):
+    id: int
+    status: str = "pending"
+
+
+def test_a_model_keeps_its_defaults():
+    assert pith_codec.decode(pith_codec.encode(Order(id=1))) == '{"id":1,"status":"pending"}'
+
+
+def test_messages_hand_on_what_is_not_json(orders):
+    picture = {"role": "user", "content": [{"type": "image", "source": {"data": Path("a.png")}}, Order(id=1)]}
+    request = {"messages": deque([picture, *history(orders.decode())]), "response_format": Order, "tools": (marker := object())}
+    smaller = pith_codec.messages(request)
+    assert (smaller["response_format"], smaller["tools"]) == (Order, marker)
+    assert smaller["messages"][0] is picture
+    assert smaller["messages"][-1]["content"].startswith("pith2 ")

@@ -53,6 +53,8 @@ def test_calls_go_on_after_the_process_was_killed():
 
 def test_an_interrupted_call_leaves_no_answer_behind():
     def give_up(*_):
+        with pytest.raises(RuntimeError):
+            pith_codec.encode(1)
         raise TimeoutError
 
     assert comes_back(1)

@@ -81,17 +81,19 @@ func (c *Conversation) Add(e *Encoder, t *tree.Tree, digest schemas.Digest) []by
 
 // saving is the least that a text saves against the JSON, and negative if it may cost more.
 func (c *Conversation) saving(text, json []byte) costs.Cost {
-	const sureBytes, sureTokens = 200, 10
-	if 2*len(text)+sureBytes < len(json) {
-		return sureTokens * costs.Token
+	// A key and the marks after it take two tokens at least, which often settles it.
+	const clearSaving = 50 * costs.Token
+	cost := costs.Whole(text)
+	if saving := 2*costs.Token*bytes.Count(json, []byte(`":`)) - cost; saving > clearSaving {
+		return saving
 	}
 	plain := costs.WholeJSON(json)
 	if c.IsAlone {
 		// The caller, who counts real tokens, has the last word.
-		return plain + plain/8 - costs.Whole(text)
+		return plain + plain/8 - cost
 	}
 	// The margin is for words that a vocabulary cuts differently in their new company.
-	return plain - plain/128 - 3*costs.Token - costs.Whole(text)
+	return plain - plain/128 - 3*costs.Token - cost
 }
 
 type sealed struct {

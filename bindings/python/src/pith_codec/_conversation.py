@@ -1,15 +1,25 @@
 import json
 from collections.abc import Iterable
-from typing import TypedDict, TypeVar, Unpack, cast
+from typing import Self, TypedDict, TypeVar, Unpack, cast
 
 from ._engine import Kept, call
 from ._json import Bytes, bytes_of, text_of
 from ._options import Limits, header_of
+from ._request import OUTLINE, patched
 
 Request = TypeVar("Request")
 
 
-class Conversation:
+class _Stateful:
+    _kept: Kept
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._kept = Kept(self._kept.calls)
+        return twin
+
+
+class Conversation(_Stateful):
     """Writes the tool results that one model sees, so that later ones reuse what earlier ones showed."""
 
     def __init__(
@@ -30,7 +40,7 @@ class Conversation:
         return text_of(call({"op": "next"}, bytes_of(result), changes=self._kept))
 
 
-class ConversationReader:
+class ConversationReader(_Stateful):
     """Gives the results of a conversation back, with their JSON minified."""
 
     def __init__(self, *, profile: str | None = None, root: str | None = None, revision: str | None = None, limits: Limits | None = None) -> None:
@@ -55,7 +65,8 @@ class MessagesOptions(TypedDict, total=False):
 def messages(request: Request, **options: Unpack[MessagesOptions]) -> Request:
     """Shrink the tool results in a list of messages or a whole request, in OpenAI's or Anthropic's form.
 
-    The argument stays as it is. Text comes back as text, bytes as bytes, and anything else as new lists and dicts.
+    The argument stays as it is. Text comes back as text, bytes as bytes, and a sequence or mapping as a new list or dict,
+    which shares with it all that has not changed.
     exclude and include take names of tools, with * and ? as in a shell, whose results always or never stay as they are.
     """
     return _rewrite("messages", request, **options)
@@ -84,7 +95,10 @@ def _rewrite(
     limits: Limits | None = None,
 ) -> Request:
     header = header_of(op, limits, profile=profile, root=root, revision=revision, noLegend=not legend)
-    rewritten = call({**header, "exclude": _names(exclude), "include": _names(include)}, bytes_of(request), depth=2)
+    outline = bytes_of(request, OUTLINE)
+    rewritten = call({**header, "exclude": _names(exclude), "include": _names(include)}, outline, depth=2)
     if isinstance(request, Bytes):
         return cast(Request, rewritten)
-    return cast(Request, text_of(rewritten) if isinstance(request, str) else json.loads(rewritten))
+    if isinstance(request, str):
+        return cast(Request, text_of(rewritten))
+    return cast(Request, patched(request, json.loads(outline), json.loads(rewritten)))

@@ -88,12 +88,14 @@ class _Child:
 class _Engine:
     def __init__(self) -> None:
         self.child: _Child | None = None
-        self.turn = threading.Lock()
+        self.turn, self.is_busy = threading.RLock(), False
         # A fork waits for this, or it would copy pipes that it cannot find to close.
         self.starting = threading.RLock()
 
     def call(self, header: Header, payload: bytes, uses: Sequence[Kept], changes: Kept | None) -> tuple[bytes, list[str]]:
         with self.turn:
+            if self.is_busy:
+                raise RuntimeError("pith_codec cannot be called from a signal handler or a finalizer during another call")
             named = {**header, "handle": changes.handle} if changes else header
             try:
                 head, answer = self.attempt(named, payload, uses)
@@ -109,6 +111,10 @@ class _Engine:
 
     def attempt(self, header: Header, payload: bytes, uses: Sequence[Kept]) -> tuple[bytes, bytes]:
         try:
+            self.is_busy = True
+            # A write to a child that has ended would kill a program that does not ignore SIGPIPE.
+            if self.child and self.child.process.poll() is not None:
+                self.stop()
             if self.child is None:
                 with self.starting:
                     self.child = _Child()
@@ -120,6 +126,8 @@ class _Engine:
             # After Ctrl-C or a time-out, the next call would read this one's answer.
             self.stop()
             raise
+        finally:
+            self.is_busy = False
 
     def stop(self) -> None:
         with self.starting:
@@ -130,7 +138,8 @@ class _Engine:
                 child.disown()
 
     def start_afresh(self) -> None:
-        child, self.child, self.turn, self.starting = self.child, None, threading.Lock(), threading.RLock()
+        child, self.child, self.turn, self.starting = self.child, None, threading.RLock(), threading.RLock()
+        self.is_busy = False
         if child:
             child.disown()
 

@@ -6,17 +6,16 @@ Bytes = bytes | bytearray | memoryview
 
 
 def _plain(value: object) -> object:
-    # The providers' SDKs answer with Pydantic models, which agents put back into their messages.
     dump = getattr(value, "model_dump", None)
-    if dump is None:
+    if dump is None or isinstance(value, type):
         raise TypeError(f"a value of type {type(value).__name__} has no JSON form")
-    return dump(mode="json", by_alias=True, exclude_unset=True)
+    return dump(mode="json")
 
 
-_encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain)
+_STRICT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain)
 
 
-def bytes_of(data: object) -> bytes:
+def bytes_of(data: object, encoder: json.JSONEncoder = _STRICT) -> bytes:
     """Return text as UTF-8, bytes as they are, and any other value as minified JSON."""
     if isinstance(data, str):
         # Pith refuses a lone surrogate in JSON, with its place.
@@ -25,7 +24,7 @@ def bytes_of(data: object) -> bytes:
         return bytes(data)
     try:
         # Here a lone surrogate is inside a string, where JSON has an escape for it.
-        return _encoder.encode(data).encode(errors="backslashreplace")
+        return encoder.encode(data).encode(errors="backslashreplace")
     except RecursionError:
         raise refusal("too-deep", "the value nests deeper than Python's stack allows") from None
 

@@ -20,8 +20,10 @@ func WholeJSON(text []byte) Cost { return forJSON().weigh(text) }
 
 var (
 	forProjections = sync.OnceValue(func() machine { return newMachine(3) })
-	forJSON        = sync.OnceValue(func() machine { return newMachine(5) })
+	forJSON        = sync.OnceValue(func() machine { return newMachine(freeInJSON) })
 )
+
+const freeInJSON = 5
 
 // A kind of byte, finer than a class where a mark tends to join the word after it.
 const (
@@ -84,6 +86,9 @@ func (r run) then(kind, freeMarks uint8) (run, Cost) {
 		return next, 2
 	case kind == kindUpper && next.size > 1:
 		return next, 7
+	case isMark(kind) && isMark(r.kind) && r.size == longestRun && freeMarks == freeInJSON:
+		// A long run is mostly a rule of dashes, of which a vocabulary takes dozens at once.
+		return next, 0
 	case isMark(kind) && next.size > freeMarks:
 		return next, Token / 4
 	case next.size > 1, kind == kindLower && r.kind == kindUpper:
