@@ -41,8 +41,7 @@ func namesFile(argument string) bool {
 	}
 	argument = addressPattern().ReplaceAllString(argument, "")
 	isSeparator := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;|&<>(),=:#?[]{}", r) }
-	return slices.ContainsFunc(strings.FieldsFunc(argument, isSeparator), isFileName) ||
-		filePattern().MatchString(argument) || localPattern().MatchString(argument)
+	return slices.ContainsFunc(strings.FieldsFunc(argument, isSeparator), isFileName) || filePattern().MatchString(argument)
 }
 
 func isFileName(word string) bool {

@@ -28,6 +28,25 @@ func TestArgumentsThatNameAFile(t *testing.T) {
 	}
 }
 
+func TestAPathThatMayBeAFolderIsJudgedByItsTool(t *testing.T) {
+	for _, c := range []struct {
+		tool, arguments string
+		want            Verdict
+	}{
+		{"directory_tree", `{"path":"/home/ana/app"}`, Free},
+		{"mcp__fs__list_directory", `{"path":"./src"}`, Free},
+		{"search_files", `{"path":"/home/ana/app","pattern":"*"}`, Mentioned},
+		{"fetch", `{"path":"/home/ana/app"}`, Whole},
+		{"mcp__tree__fetch", `{"path":"/home/ana/app"}`, Whole},
+		{"list_lines", `{"path":"/home/ana/app/a.json"}`, Whole},
+		{"list_lines", `{"file":"/home/ana/app"}`, Whole},
+	} {
+		if got := (Rule{}).Judge(c.tool, []byte(c.arguments)); got != c.want {
+			t.Errorf("%s %s: got %v, want %v", c.tool, c.arguments, got, c.want)
+		}
+	}
+}
+
 func TestToolsThatReadFiles(t *testing.T) {
 	for tool, want := range map[string]bool{
 		"read_text_file": true, "readFile": true, "Read": true, "mcp__github__get_file_contents": true, "read_multiple_files": true,

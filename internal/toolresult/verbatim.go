@@ -81,23 +81,38 @@ func (r Rule) Judge(tool string, arguments []byte) Verdict {
 		return Whole
 	}
 	if !json.Valid(arguments) {
-		return judgeArgument("command", string(arguments))
+		return judgeArgument(tool, "command", string(arguments))
 	}
 	verdict := Free
 	for text, place := range splice.Strings(arguments) {
-		verdict = max(verdict, judgeArgument(place().LastToken(), text))
+		verdict = max(verdict, judgeArgument(tool, place().LastToken(), text))
 	}
 	return verdict
 }
 
-func judgeArgument(key, text string) Verdict {
-	name := words(key)
+func judgeArgument(tool, key, text string) Verdict {
+	name, verdict := words(key), Free
 	switch {
 	case text != "" && isKeyOfFile(key), hasAny(name, "command", "cmd", "script") && commandPattern().MatchString(text):
 		return Whole
-	case !namesFile(text):
+	case namesFile(text):
+		verdict = Whole
+	case localPattern().MatchString(text):
+		verdict = judgeFileOrFolder(tool)
+	}
+	if hasAny(name, "q", "query", "search", "term", "terms", "keyword", "keywords", "topic", "title", "repo", "repository", "package") {
+		return min(verdict, Mentioned)
+	}
+	return verdict
+}
+
+// judgeFileOrFolder decides for a path without an extension, where only the tool tells which it is.
+func judgeFileOrFolder(tool string) Verdict {
+	parts := strings.Split(tool, "__")
+	switch name := words(parts[len(parts)-1]); {
+	case hasAny(name, "list", "ls", "tree"):
 		return Free
-	case hasAny(name, "q", "query", "search", "term", "terms", "keyword", "keywords", "topic", "title", "repo", "repository", "package"):
+	case hasAny(name, "search", "find", "glob", "grep"):
 		return Mentioned
 	}
 	return Whole

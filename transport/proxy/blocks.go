@@ -77,11 +77,21 @@ func runs(blocks []block) (grouped [][]block) {
 // wrapperKeys say nothing of their value. A key such as deleted_rows does.
 var wrapperKeys = []string{"result", "results", "content", "text", "data", "value", "items", "output"}
 
+// isWrapper holds for an object whose one key adds nothing. Records name their own members.
+func isWrapper(object *splice.Container) bool {
+	if len(object.Items) != 1 {
+		return false
+	}
+	list := splice.Array(object.Items[0].Value)
+	isBare := func(item splice.Item) bool { return !splice.Object(item.Value).Valid() }
+	return slices.ContainsFunc(wrapperKeys, object.Has) || list.Valid() && !slices.ContainsFunc(list.Items, isBare)
+}
+
 // repeats reports whether the blocks say all that structured says. Servers wrap an
 // array or a string in an object of one member, and may give each element a block.
 func repeats(blocks []block, structured []byte) bool {
 	forms := [][]byte{structured}
-	if wrapper := splice.Object(structured); len(wrapper.Items) == 1 && slices.ContainsFunc(wrapperKeys, wrapper.Has) {
+	if wrapper := splice.Object(structured); isWrapper(wrapper) {
 		forms = append(forms, wrapper.Items[0].Value)
 	}
 	for _, form := range forms {

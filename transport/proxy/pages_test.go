@@ -122,6 +122,16 @@ func TestPagesAreNotTurnedOffByChance(t *testing.T) {
 	}
 }
 
+func TestAListOfRecordsRepeatsUnderAnyKey(t *testing.T) {
+	for list, isRepeat := range map[string]bool{`[{"name":"Ana"},{"name":"Bo"}]`: true, `[4,2]`: false} {
+		response := reply("1", content(structured(`{"entities":`+list+`}`), said(list)))
+		got := string(testSession(false, call("1", "{}")).fromServer([]byte(response)))
+		if strings.Contains(got, "structuredContent") == isRepeat {
+			t.Errorf("%s: got %s", list, got)
+		}
+	}
+}
+
 func TestAKeyThatSaysSomethingIsNoWrapper(t *testing.T) {
 	response := reply("1", content(structured(`{"deleted_rows":42}`), said("42")))
 	if got := testSession(false, call("1", "{}")).fromServer([]byte(response)); string(got) != response {
