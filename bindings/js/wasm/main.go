@@ -24,18 +24,18 @@ func main() {}
 
 func address(data []byte) uint32 { return uint32(uintptr(unsafe.Pointer(unsafe.SliceData(data)))) }
 
-// reserve returns room for a call's header, followed by its payload.
+// Reserve returns room for a call's header, followed by its payload.
 //
 //go:wasmexport reserve
-func reserve(size uint32) uint32 {
+func Reserve(size uint32) uint32 {
 	call = make([]byte, size)
 	return address(call)
 }
 
-// answer returns the address and the length of the answer's header, and then of its payload.
+// Answer returns the address and the length of the answer's header, and then of its payload.
 //
 //go:wasmexport answer
-func answer(headerSize uint32) *[4]uint32 {
+func Answer(headerSize uint32) *[4]uint32 {
 	header, payload = session.Answer(call[:headerSize], call[headerSize:])
 	call, places = nil, [4]uint32{address(header), uint32(len(header)), address(payload), uint32(len(payload))}
 	return &places
