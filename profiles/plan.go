@@ -95,6 +95,8 @@ const (
 	longTypeShare, typeExcerptShare = 0.15, 0.08
 	// aroundShare is for the neighbours of a goal's best match, and nextShare for the matches that just miss the cut.
 	aroundShare, nextShare = 0.04, 0.04
+	// guessShare takes the place of nextShare for a goal that names no code, whose ranking is less sure.
+	guessShare = 0.1
 )
 
 const (
@@ -226,12 +228,19 @@ func (p *planner) choose(allowance, listed int) selection {
 	}
 	s.buyRules()
 	// The matches that just miss the cut still get a line.
-	reserved := min(int(nextShare*float64(allowance)), s.left)
+	isGuess, share := !hasRoots && !p.goal.NamesCode(), nextShare
+	if isGuess {
+		share = guessShare
+	}
+	reserved := min(int(share*float64(allowance)), s.left)
 	s.left -= reserved
 	for _, o := range p.offers {
 		s.buyCode(o)
 	}
 	s.left += reserved
+	if isGuess {
+		s.mapLeft -= s.buyGuesses(min(s.left, s.mapLeft))
+	}
 	s.buyMapWhere(math.MaxInt, s.mapLeft, func(c candidate) bool { return !s.isInShownCode(c.node) && !prose.Is(&p.Nodes[c.node]) })
 	return s.selection(listed)
 }
@@ -306,6 +315,20 @@ func (s *purse) buyMapWhere(count, room int, isWanted func(candidate) bool) (spe
 		spent += cost
 		count--
 	}
+	return spent
+}
+
+// buyGuesses lists functions by name and place alone, so that the room holds twice as many.
+func (s *purse) buyGuesses(room int) (spent int) {
+	for _, c := range s.ranked {
+		n, cost := &s.Nodes[c.node], s.entryCost(c.node)
+		isOwnFunction := code.IsFunction(n) && !n.External && !match.IsSecondary(n)
+		if isOwnFunction && s.picks[c.node] == nil && cost <= room-spent && !s.isInShownCode(c.node) {
+			s.picks[c.node] = &pick{node: c.node, level: hidden}
+			spent += cost
+		}
+	}
+	s.left -= spent
 	return spent
 }
 

@@ -89,6 +89,9 @@ func (t *task) entry(p pick) entry {
 	}
 	if len(p.spans) == 0 {
 		e.Signature = n.Signature
+		if p.level == hidden && e.Role == isRelated {
+			e.Signature = ""
+		}
 		return e
 	}
 	if p.level < full {
@@ -207,7 +210,7 @@ func (t *task) recordedPick(node int32, e entry) (p pick, ok bool) {
 	if len(p.spans) > 0 && c.Lines == nil {
 		return p, false
 	}
-	for p.level = brief; p.level <= full; p.level++ {
+	for p.level = hidden; p.level <= full; p.level++ {
 		if sameJSON(e, t.entry(p)) {
 			return p, true
 		}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -114,6 +115,11 @@ func namesIn(text string) map[string]bool {
 		names[name] = names[name] || isCompound || parts[1] != "" || parts[3] != ""
 	}
 	return names
+}
+
+// NamesCode reports whether the text spells some name as code does.
+func (q *Query) NamesCode() bool {
+	return slices.Contains(slices.Collect(maps.Values(q.names)), true)
 }
 
 func (q *Query) lookUp(word string) meaning {
