@@ -14,7 +14,8 @@ import (
 type detail int
 
 const (
-	hidden detail = iota
+	// located is a name and a place.
+	located detail = iota
 	brief
 	summary
 	full

@@ -239,9 +239,12 @@ func (p *planner) choose(allowance, listed int) selection {
 	}
 	s.left += reserved
 	if isGuess {
-		s.mapLeft -= s.buyGuesses(min(s.left, s.mapLeft))
+		// Without their signatures, the room holds twice as many.
+		s.mapLeft -= s.buyMapWhere(located, math.MaxInt, s.mapLeft, func(c candidate) bool {
+			return isOwnFunction(&p.Nodes[c.node]) && !s.isInShownCode(c.node)
+		})
 	}
-	s.buyMapWhere(math.MaxInt, s.mapLeft, func(c candidate) bool { return !s.isInShownCode(c.node) && !prose.Is(&p.Nodes[c.node]) })
+	s.buyMapWhere(brief, math.MaxInt, s.mapLeft, func(c candidate) bool { return !s.isInShownCode(c.node) && !prose.Is(&p.Nodes[c.node]) })
 	return s.selection(listed)
 }
 
@@ -285,20 +288,20 @@ func (s *purse) buyDocs() {
 
 // buyRules adds the few rules of a specification that match the goal about as well as the code does.
 func (s *purse) buyRules() {
-	s.mapLeft -= s.buyMapWhere(3, s.mapLeft/4, func(c candidate) bool {
+	s.mapLeft -= s.buyMapWhere(brief, 3, s.mapLeft/4, func(c candidate) bool {
 		return s.Nodes[c.node].Strength != "" && c.relevance >= 0.8
 	})
 }
 
 func (s *purse) buyMap(count, room int, r role) (spent int) {
-	return s.buyMapWhere(count, room, func(c candidate) bool {
+	return s.buyMapWhere(brief, count, room, func(c candidate) bool {
 		// The members of a root that is shown are in its code.
 		return s.roles[c.node] == r && (r != isMember || !s.isInShownCode(c.node))
 	})
 }
 
 // buyMapWhere adds to the map the most relevant of some nodes, up to a count and within some room.
-func (s *purse) buyMapWhere(count, room int, isWanted func(candidate) bool) (spent int) {
+func (s *purse) buyMapWhere(level detail, count, room int, isWanted func(candidate) bool) (spent int) {
 	for _, c := range s.ranked {
 		if count == 0 {
 			break
@@ -307,28 +310,17 @@ func (s *purse) buyMapWhere(count, room int, isWanted func(candidate) bool) (spe
 			continue
 		}
 		cost := s.mapCost(c.node)
+		if level == located {
+			cost = s.entryCost(c.node)
+		}
 		if cost > s.left || cost > room-spent {
 			continue
 		}
-		s.picks[c.node] = &pick{node: c.node, level: brief}
+		s.picks[c.node] = &pick{node: c.node, level: level}
 		s.left -= cost
 		spent += cost
 		count--
 	}
-	return spent
-}
-
-// buyGuesses lists functions by name and place alone, so that the room holds twice as many.
-func (s *purse) buyGuesses(room int) (spent int) {
-	for _, c := range s.ranked {
-		n, cost := &s.Nodes[c.node], s.entryCost(c.node)
-		isOwnFunction := code.IsFunction(n) && !n.External && !match.IsSecondary(n)
-		if isOwnFunction && s.picks[c.node] == nil && cost <= room-spent && !s.isInShownCode(c.node) {
-			s.picks[c.node] = &pick{node: c.node, level: hidden}
-			spent += cost
-		}
-	}
-	s.left -= spent
 	return spent
 }
 

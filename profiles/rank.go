@@ -181,8 +181,7 @@ func mentioned(x *index.Index, hits []match.Hit) map[int32]float64 {
 		}
 		functions = functions[:0]
 		for _, e := range edges {
-			n := &x.Nodes[e.Node]
-			if code.IsFunction(n) && !n.External && !match.IsSecondary(n) && x.Relation(e) != index.Holds {
+			if isOwnFunction(&x.Nodes[e.Node]) && x.Relation(e) != index.Holds {
 				functions = append(functions, e.Node)
 			}
 		}
@@ -193,6 +192,11 @@ func mentioned(x *index.Index, hits []match.Hit) map[int32]float64 {
 		}
 	}
 	return shares
+}
+
+// isOwnFunction holds for the project's hand-written functions, tests and examples aside.
+func isOwnFunction(n *graph.Node) bool {
+	return code.IsFunction(n) && !n.External && !match.IsSecondary(n)
 }
 
 // matchNames stands in for a goal: of a root's many tests and callers, those named after it come first.

@@ -89,7 +89,7 @@ func (t *task) entry(p pick) entry {
 	}
 	if len(p.spans) == 0 {
 		e.Signature = n.Signature
-		if p.level == hidden && e.Role == isRelated {
+		if p.level == located && e.Role == isRelated {
 			e.Signature = ""
 		}
 		return e
@@ -210,7 +210,7 @@ func (t *task) recordedPick(node int32, e entry) (p pick, ok bool) {
 	if len(p.spans) > 0 && c.Lines == nil {
 		return p, false
 	}
-	for p.level = hidden; p.level <= full; p.level++ {
+	for p.level = located; p.level <= full; p.level++ {
 		if sameJSON(e, t.entry(p)) {
 			return p, true
 		}
