@@ -61,6 +61,10 @@ func textBlock(text []byte) []byte { return fill([]byte(plainFrame), text) }
 
 func (b block) isRecord() bool { return len(b.segments) == 1 && b.segments[0].Values == 1 }
 
+func (b block) hasJSON() bool {
+	return slices.ContainsFunc(b.segments, func(segment toolresult.Segment) bool { return segment.Values > 0 })
+}
+
 // runs groups blocks. Neighbours that hold one JSON value each and are alike in all
 // else make one run, since servers send a list that way. Any other block is a run alone.
 func runs(blocks []block) (grouped [][]block) {
@@ -82,9 +86,11 @@ func isWrapper(object *splice.Container) bool {
 	if len(object.Items) != 1 {
 		return false
 	}
+	if slices.ContainsFunc(wrapperKeys, object.Has) {
+		return true
+	}
 	list := splice.Array(object.Items[0].Value)
-	isBare := func(item splice.Item) bool { return !splice.Object(item.Value).Valid() }
-	return slices.ContainsFunc(wrapperKeys, object.Has) || list.Valid() && !slices.ContainsFunc(list.Items, isBare)
+	return list.Valid() && !slices.ContainsFunc(list.Items, func(item splice.Item) bool { return item.Value[0] != '{' })
 }
 
 // repeats reports whether the blocks say all that structured says. Servers wrap an

@@ -118,7 +118,7 @@ func (r *shrinker) shrink(blocks []block) (shown [][]byte) {
 		for _, b := range run {
 			sent, minified := r.plainForms(b)
 			best := cheaper(sent, minified)
-			if len(run) == 1 {
+			if len(run) == 1 && b.hasJSON() {
 				best = cheaper(best, r.projected(b))
 			}
 			sentTokens, minifiedTokens = sentTokens+sent.tokens, minifiedTokens+minified.tokens
@@ -180,7 +180,7 @@ func (r *shrinker) projected(b block) (whole form) {
 		if segment.Values > 0 {
 			part = r.project(segment.Minified(r.limits))
 		}
-		if len(b.segments) == 1 && segment.Values > 0 {
+		if len(b.segments) == 1 {
 			return part
 		}
 		whole.text, whole.projections = append(whole.text, part.text...), slices.Concat(whole.projections, part.projections)
