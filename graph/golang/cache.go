@@ -7,9 +7,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -167,21 +165,10 @@ func (q *query) listsAs(ctx context.Context, want sum) bool {
 
 // key covers all that decides the graph, except for files.
 func (q *query) key() store.Key {
-	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %t %q %q %q %v", thisBuild(), q.tool.build,
+	build := producer + " " + graph.Schema + " " + store.ThisBuild()
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %t %q %q %q %v", build, q.tool.build,
 		q.tool.settings, q.input.Root, q.dir, q.workspace, q.loose, q.patterns, q.trees, q.files, q.input.Limits))
 }
-
-// thisBuild tells builds of this program apart. Between releases the producer's
-// version stands still while its code changes, and go/types changes with Go.
-var thisBuild = sync.OnceValue(func() string {
-	build := producer + " " + graph.Schema + " " + runtime.Version()
-	if path, err := os.Executable(); err == nil {
-		if info, err := os.Stat(path); err == nil {
-			build += fmt.Sprintf(" %d %d", info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return build
-})
 
 func (l *listing) digest() sum {
 	hash := sha256.New()
