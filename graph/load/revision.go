@@ -120,7 +120,7 @@ func (r *revision) read(ctx context.Context, repository git.Repository, tree str
 		names = append(names, walk.Relative(top, located))
 	}
 	readers := NewLoader(nil, Options{}).producers
-	missing, err := repository.Export(ctx, tree, copied, func(name string, _ int64) bool {
+	missing, err := repository.Export(ctx, tree, copied, func(name string) bool {
 		return slices.Contains(names, name) || slices.Contains(moduleFiles, path.Base(name)) ||
 			slices.ContainsFunc(readers, func(p *producer) bool { return p.Claims(name) })
 	})

@@ -28,9 +28,7 @@ type entry struct {
 
 // Export copies a tree's files into a folder. Where wants says no, the copy is empty.
 // Submodules come along if they are checked out; it returns the names of the others.
-func (r Repository) Export(
-	ctx context.Context, tree, folder string, wants func(name string, size int64) bool,
-) (missing []string, err error) {
+func (r Repository) Export(ctx context.Context, tree, folder string, wants func(name string) bool) (missing []string, err error) {
 	entries, err := r.entries(ctx, tree)
 	if err != nil {
 		return nil, err
@@ -52,7 +50,7 @@ func (r Repository) Export(
 		switch {
 		case e.mode == modeSubmodule:
 			missing = append(missing, r.exportSubmodule(ctx, e, folder, wants)...)
-		case e.mode == modeLink || wants(e.name, e.size):
+		case e.mode == modeLink || wants(e.name):
 			blobs = append(blobs, e)
 		default:
 			if err := root.WriteFile(e.name, nil, 0o600); err != nil {
@@ -79,15 +77,13 @@ func (r Repository) entries(ctx context.Context, tree string) ([]entry, error) {
 	return entries, err
 }
 
-func (r Repository) exportSubmodule(
-	ctx context.Context, e entry, folder string, wants func(string, int64) bool,
-) (missing []string) {
+func (r Repository) exportSubmodule(ctx context.Context, e entry, folder string, wants func(string) bool) (missing []string) {
 	home := filepath.Join(string(r), e.name)
 	if Around(home) != Repository(home) {
 		return []string{e.name}
 	}
-	missing, err := Repository(home).Export(ctx, e.object, filepath.Join(folder, e.name), func(name string, size int64) bool {
-		return wants(path.Join(e.name, name), size)
+	missing, err := Repository(home).Export(ctx, e.object, filepath.Join(folder, e.name), func(name string) bool {
+		return wants(path.Join(e.name, name))
 	})
 	if err != nil {
 		return []string{e.name}
