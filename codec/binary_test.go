@@ -117,10 +117,15 @@ func roundTripFrame(t failer, view []byte, opts codec.Options) []byte {
 	base := opts.Base
 	opts.Encoding, opts.Base = schemas.Binary, nil
 	// A small view is packed, so columns need a turn of their own.
-	roundTrip(t, view, codec.Options{Encoding: schemas.Binary, MaxVersion: 1})
+	first := codec.Options{Encoding: schemas.Binary, MaxVersion: 1}
+	columns := roundTrip(t, view, first)
 	plain := roundTrip(t, view, opts)
 	if opts.Base = base; base == nil {
 		return plain
+	}
+	first.Base = base
+	if delta, err := codec.Encode(view, first); err != nil || len(delta) > len(columns)+sha256.Size {
+		t.Fatalf("in version 1 the delta has %d bytes and the plain frame %d: %v", len(delta), len(columns), err)
 	}
 	frame, err := codec.Encode(view, opts)
 	if err != nil || len(frame) > len(plain)+sha256.Size+fieldOverhead {

@@ -13,14 +13,6 @@ import (
 	"github.com/pith/pith/replay"
 )
 
-func listOf(count int, element func(i int) string) string {
-	parts := make([]string, count)
-	for i := range parts {
-		parts[i] = element(i)
-	}
-	return strings.Join(parts, ",")
-}
-
 // allTexts returns a view as a text with a header, and as a sealed one if it gets that. Both have been replayed.
 func allTexts(t *testing.T, view string) (texts []string) {
 	t.Helper()
@@ -41,13 +33,13 @@ func allTexts(t *testing.T, view string) (texts []string) {
 func TestLinesAreShortEnoughForGrep(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	wide := func(int) string {
-		return "{" + listOf(300, func(k int) string { return fmt.Sprintf(`"field_%d":"v%x"`, k, random.Uint64()) }) + "}"
+		return "{" + joined(300, func(k int) string { return fmt.Sprintf(`"field_%d":"v%x"`, k, random.Uint64()) }) + "}"
 	}
 	for name, view := range map[string]string{
-		"strings":   "[" + listOf(3000, func(i int) string { return fmt.Sprintf(`"w%x"`, random.Uint64()) }) + "]",
-		"wide rows": "[" + listOf(20, wide) + "]",
-		"passages":  "[" + listOf(50, func(i int) string { return fmt.Sprintf(`"%s\n%d\nend"`, strings.Repeat("y", 40*i), i) }) + "]",
-		"layout":    "[" + listOf(3000, func(i int) string { return strings.Repeat(" ", random.IntN(3)) + "1" }) + "]",
+		"strings":   "[" + joined(3000, func(i int) string { return fmt.Sprintf(`"w%x"`, random.Uint64()) }) + "]",
+		"wide rows": "[" + joined(20, wide) + "]",
+		"passages":  "[" + joined(50, func(i int) string { return fmt.Sprintf(`"%s\n%d\nend"`, strings.Repeat("y", 40*i), i) }) + "]",
+		"layout":    "[" + joined(3000, func(i int) string { return strings.Repeat(" ", random.IntN(3)) + "1" }) + "]",
 	} {
 		for _, text := range allTexts(t, view) {
 			for line := range strings.SplitSeq(text, "\n") {
@@ -67,7 +59,7 @@ func TestLinesAreShortEnoughForGrep(t *testing.T) {
 func TestAStringOfSeveralLinesIsShownWhole(t *testing.T) {
 	for _, start := range []string{"import os, sys, json\n\ndef f():\n", "import os, sys\n\"\"\"Doc.\"\"\"\n", "\"a $$ b\"\nand more\n", "def f():\n", "a \n \n"} {
 		passage := func(i int) string { return fmt.Sprintf("%s    return name%d", start, i) }
-		view := "[" + listOf(30, func(i int) string {
+		view := "[" + joined(30, func(i int) string {
 			quoted, _ := json.Marshal(passage(i))
 			return fmt.Sprintf(`{"name":"name%d","code":%s}`, i, quoted)
 		}) + "]"
@@ -84,7 +76,7 @@ func TestRecordsStartEarly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	view := "[" + listOf(3000, func(i int) string {
+	view := "[" + joined(3000, func(i int) string {
 		random := rand.New(rand.NewPCG(uint64(i%1000), 1))
 		return fmt.Sprintf(`{"id":"record%d","hash":"%x%x"}`, i, random.Uint64(), random.Uint64())
 	}) + "]"
@@ -99,16 +91,16 @@ func TestRecordsStartEarly(t *testing.T) {
 func TestNoDataHidesInDeclarations(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for hidden, view := range map[string]string{
-		"item(id sex=MALE)": "[" + listOf(100, func(i int) string {
+		"item(id sex=MALE)": "[" + joined(100, func(i int) string {
 			return fmt.Sprintf(`{"id":%d,"sex":%q}`, i, []string{"MALE", "FEMALE"}[i%9/5])
 		}) + "]",
-		"left-pad=-": "[" + listOf(100, func(i int) string {
+		"left-pad=-": "[" + joined(100, func(i int) string {
 			first := random.IntN(3)
-			return "{" + listOf(4, func(k int) string {
+			return "{" + joined(4, func(k int) string {
 				return fmt.Sprintf(`%q:"^%d.0"`, []string{"left-pad", "is-odd", "is-even", "p-map", "p-limit", "fs-extra"}[first+k], random.IntN(99))
 			}) + "}"
 		}) + "]",
-		"privileged=true secret": "[" + listOf(100, func(i int) string {
+		"privileged=true secret": "[" + joined(100, func(i int) string {
 			if i%3 == 0 {
 				return fmt.Sprintf(`{"admin":%d,"privileged":true,"secret":%d}`, i, i)
 			}

@@ -12,8 +12,8 @@ import (
 	"github.com/pith/pith/transport/internal/media"
 )
 
-func frameOf(t *testing.T, view string) string {
-	frame, err := codec.Encode([]byte(view), codec.Options{Encoding: schemas.Binary, MaxVersion: 1})
+func frameOf(t *testing.T, view string, version int) string {
+	frame, err := codec.Encode([]byte(view), codec.Options{Encoding: schemas.Binary, MaxVersion: version})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +44,7 @@ func TestWhenTransportAsks(t *testing.T) {
 }
 
 func TestAFrameThatIsTheCallersStaysOne(t *testing.T) {
-	frame := frameOf(t, document)
+	frame := frameOf(t, document, 1)
 	if got := call(t, Transport(nil), "", serve(t, Handler(whole)), "Accept", binary); got.Body != frame {
 		t.Errorf("asked for: %+v", got)
 	}
@@ -54,15 +54,23 @@ func TestAFrameThatIsTheCallersStaysOne(t *testing.T) {
 }
 
 func TestTransportRefusesWhatDoesNotVerify(t *testing.T) {
-	frame, digest := frameOf(t, document), schemas.Sum(schemas.Binding{}, []byte(document)).String()
-	for code, body := range map[schemas.Code]string{
-		schemas.CodeTruncated:     frame[:len(frame)-1],
-		schemas.CodeTrailingBytes: frame + frame,
-		schemas.CodeWrongDigest:   frameOf(t, "[]"),
-	} {
-		url := serve(t, answer(200, body, "Content-Type", binary, media.HeaderDigest, digest))
-		if got := call(t, Transport(nil), "", url); !strings.Contains(got.Failure, string(code)) || got.Body != "" {
-			t.Errorf("want %s, got %+v", code, got)
+	// A view this small is packed, which takes version 2.
+	const view = `{"id":7,"state":"paid"}`
+	digest := schemas.Sum(schemas.Binding{}, []byte(view)).String()
+	for version, contentType := range map[int]string{1: binary, 2: newest} {
+		frame := frameOf(t, view, version)
+		if got := int(frame[len("\x89PTH")]); got != version {
+			t.Fatalf("the frame has version %d, not %d", got, version)
+		}
+		for code, body := range map[schemas.Code]string{
+			schemas.CodeTruncated:     frame[:len(frame)-1],
+			schemas.CodeTrailingBytes: frame + frame,
+			schemas.CodeWrongDigest:   frameOf(t, "[]", version),
+		} {
+			url := serve(t, answer(200, body, "Content-Type", contentType, media.HeaderDigest, digest))
+			if got := call(t, Transport(nil), "", url); !strings.Contains(got.Failure, string(code)) || got.Body != "" {
+				t.Errorf("version %d: want %s, got %+v", version, code, got)
+			}
 		}
 	}
 }

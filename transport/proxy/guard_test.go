@@ -27,7 +27,7 @@ func TestShownHandlesAreRefusedOnce(t *testing.T) {
 	}
 	for arguments, refused := range map[string]bool{
 		`{"x":"$a"}`: true, `{"x":"\u0024a"}`: true, `{"x":"$a/b.c"}`: true, `{"x":"$a14"}`: true, `{"x":"$a\"two words\""}`: true,
-		`{"x":"$a/$a"}`: true, `{"x":[1,{"y":["$a"]}]}`: true, `{"x":"$aα"}`: true,
+		`{"x":"$a/$a"}`: true, `{"x":"$a/$b"}`: true, `{"x":[1,{"y":["$a"]}]}`: true, `{"x":"$aα"}`: true,
 		`{"x":"$b"}`: false, `{"x":"$aa"}`: false, `{"x":"$HOME"}`: false, `{"x":"$A"}`: false, `{"x":"$aB"}`: false, `{"x":"$"}`: false,
 		`{"x":"$a + 1"}`: false, `{"x":"echo $a"}`: false, `{"x":"$a=1"}`: false, `{"$a":1}`: false, `{"x":"$1"}`: false,
 		`{"x":"$a++"}`: false, `{"x":"$a--"}`: false, `{"x":"$a->b"}`: false, `{"x":"$a;"}`: false, `{"x":"$a*2"}`: false,

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/codec"
+	"github.com/pith/pith/codec/tokens"
 	"github.com/pith/pith/internal/splice"
 	"github.com/pith/pith/internal/toolresult"
 	"github.com/pith/pith/schemas"
@@ -169,6 +171,8 @@ func FuzzRewrite(f *testing.F) {
 	f.Add(reply("1", `{"content":[`+said("hi")+`],"structuredContent":{"r":`+records(12)+`}}`))
 	f.Add("[" + reply("1", `{"content":[`+said(rows)+`]}`) + " , " + reply("2", `{"tools":[{"outputSchema":{},"a":1}]}`) + "]\n")
 	f.Add("[" + call("1", `{"a":["$a.b"]}`) + "," + call("2", "null") + "]")
+	f.Add(reply("1", `{"content":[{"type":"image","data":"AA=="},{"type":"text","text":`+quoted(rows)+`,"annotations":{"priority":1}}]}`))
+	f.Add(reply("1", `{"content":[`+said(records(1))+`]}`))
 	f.Add("log line\n")
 	f.Fuzz(func(t *testing.T, line string) {
 		s := testSession(false)
@@ -205,6 +209,12 @@ func checkKept(t *testing.T, name string, before, after json.RawMessage) {
 		if was, is := allSaid(oldItems), allSaid(newItems); len(oldItems) > 0 && was != is {
 			t.Fatalf("%q became %q", was, is)
 		}
+		if was, is := allButText(oldItems), allButText(newItems); len(oldItems) > 0 && !slices.Equal(was, is) {
+			t.Fatalf("the blocks %q became %q", was, is)
+		}
+		if was, is := tokensOf(t, oldItems), tokensOf(t, newItems); len(oldItems) > 0 && is > was {
+			t.Fatalf("%d tokens became %d: %s", was, is, after)
+		}
 	case json.Unmarshal(before, &oldItems) == nil && json.Unmarshal(after, &newItems) == nil && len(newItems) >= len(oldItems):
 		for i, value := range oldItems {
 			checkKept(t, "", value, newItems[i])
@@ -212,6 +222,32 @@ func checkKept(t *testing.T, name string, before, after json.RawMessage) {
 	default:
 		t.Fatalf("%s: %s became %s", name, before, after)
 	}
+}
+
+// allButText returns each block less its text. Neighbours that are then alike count once, since records are joined.
+func allButText(blocks []json.RawMessage) (rest []string) {
+	for _, raw := range blocks {
+		if members := splice.Object(raw); members.Text("type") == "text" && members.Has("text") {
+			members.Set("text", []byte(`""`))
+			if frame := string(members.Join()); len(rest) == 0 || rest[len(rest)-1] != frame {
+				rest = append(rest, frame)
+			}
+		} else {
+			rest = append(rest, string(raw))
+		}
+	}
+	return rest
+}
+
+func tokensOf(t *testing.T, blocks []json.RawMessage) (count int) {
+	counter, err := tokens.Load(tokens.Default)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, raw := range blocks {
+		count += counter.Count(splice.Unquote(splice.Object(raw).Get("text")))
+	}
+	return count
 }
 
 // allSaid joins the texts of blocks, replayed and minified, without their line ends.

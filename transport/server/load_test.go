@@ -56,7 +56,7 @@ func TestSoak(t *testing.T) {
 				switch r, right, err := client.step(); {
 				case r.problem().Code == schemas.CodeBusy && r.header.Get("Retry-After") != "":
 					busy.Add(1)
-				case r.problem().Code == schemas.CodeUnknownView:
+				case r.problem().Code == schemas.CodeUnknownView && c.Evictions().Views > 0:
 					// This cache promises nothing, so others may evict a view between its store and its fetch.
 					busy.Add(1)
 				case err != nil || !right:

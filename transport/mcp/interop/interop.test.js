@@ -139,7 +139,10 @@ test("pith proxy", async (t) => {
     const cost = { text: tokens(want.content[0].text), structured: tokens(JSON.stringify(want.structuredContent)), proxied: tokens(got.content[0].text) };
     for (const form in total) total[form] += cost[form];
     if (!got.content[0].text.startsWith("pith2 ")) {
-      assert.equal(got.content[0].text, /^[[{]/.test(want.content[0].text) ? minified(want.content[0].text) : want.content[0].text);
+      const isJSON = /^[[{]/.test(want.content[0].text);
+      const { structuredContent, ...rest } = want;
+      // The JSON text repeats structuredContent, and a sentence does not.
+      assert.deepEqual(got, isJSON ? { ...rest, content: [{ ...want.content[0], text: minified(want.content[0].text) }] } : want);
       continue;
     }
     projected.push(name);
