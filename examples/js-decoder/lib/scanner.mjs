@@ -47,8 +47,7 @@ export class Scanner {
 
   /** @param {RegExp} sticky */
   match(sticky) {
-    sticky.lastIndex = this.at;
-    const found = sticky.exec(this.text)?.[0] ?? '';
+    const found = this.peek(sticky);
     this.at += found.length;
     return found;
   }
