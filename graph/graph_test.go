@@ -181,3 +181,16 @@ func TestRead(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOrderOfFilesThatDifferOnlyInTheirDigestsDoesNotMatter(t *testing.T) {
+	unread := func(digest string) *graph.Graph {
+		g, err := graph.New([]graph.Origin{{Producer: "t/1", Files: []graph.Text{{Name: "b.rb", Digest: digest}}}}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return g
+	}
+	if a, b := merge(t, unread("1"), unread("2")), merge(t, unread("2"), unread("1")); a.Revision != b.Revision {
+		t.Errorf("the revisions are %s and %s", a.Revision, b.Revision)
+	}
+}

@@ -39,7 +39,7 @@ func compareTexts(a, b Text) int {
 	if order := strings.Compare(a.Name, b.Name); order != 0 {
 		return order
 	}
-	return strings.Compare(a.Text, b.Text)
+	return cmp.Or(strings.Compare(a.Text, b.Text), strings.Compare(a.Digest, b.Digest))
 }
 
 func compareSkips(a, b Skip) int {
