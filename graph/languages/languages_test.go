@@ -210,3 +210,13 @@ func FuzzAnyText(f *testing.F) {
 		}
 	})
 }
+
+func TestCompiledJavaScriptIsSkippedWhateverSpaceSurroundsIt(t *testing.T) {
+	const compiled = "function g() {}\n//# sourceMappingURL=b.js.map"
+	for _, text := range []string{compiled, compiled + "\n\n", "\n  " + compiled + "\n"} {
+		g := build(t, files{"a.js": "function f() {}\n", "b.js": text})
+		if got, want := fmt.Sprint(g.Skipped()), `["b.js": it is minified or compiled JavaScript]`; got != want {
+			t.Errorf("%q: skipped %s", text, got)
+		}
+	}
+}

@@ -128,7 +128,8 @@ func isBundle(name, text string) bool {
 	if s := syntaxOf(name); s == nil || s.code != "javascript" {
 		return false
 	}
-	lastLine := text[strings.LastIndexByte(strings.TrimSpace(text), '\n')+1:]
+	trimmed := strings.TrimSpace(text)
+	lastLine := trimmed[strings.LastIndexByte(trimmed, '\n')+1:]
 	return strings.HasSuffix(name, ".min"+path.Ext(name)) ||
 		len(text) > minifiedLine*(strings.Count(text, "\n")+1) ||
 		strings.HasPrefix(lastLine, "//# sourceMappingURL=")
